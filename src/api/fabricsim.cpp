@@ -3,8 +3,8 @@
 #include <stdexcept>
 
 #include "input/scenario_reader.hpp"
-#include "report/data_renderers.hpp"
-#include "report/simulate_report.hpp"
+#include "report/render/data_renderers.hpp"
+#include "report/simulate/simulate_report.hpp"
 
 namespace fabricsim {
 namespace {

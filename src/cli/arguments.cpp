@@ -61,7 +61,7 @@ std::vector<Option> options_of(const Command& command) {
   return options;
 }
 
-Request parse_arguments(const std::vector<Command>& commands, std::vector<std::string> words) {
+CommandLine parse_arguments(const std::vector<Command>& commands, std::vector<std::string> words) {
   refuse_unknown_words(commands, words);
   CLI::App program("fabricsim simulates GPU clusters: collectives, kernels and whole training steps.", "fabricsim");
   program.set_version_flag("--version", "fabricsim " FABRICSIM_VERSION);
@@ -91,15 +91,15 @@ Request parse_arguments(const std::vector<Command>& commands, std::vector<std::s
   }
 
   const CLI::App* parser = program.get_subcommands().front();
-  Request request;
-  request.command = &*std::find_if(commands.begin(), commands.end(),
-                                   [&](const Command& one) { return one.name == parser->get_name(); });
-  for (const Option& option : options_of(*request.command)) {
+  CommandLine line;
+  line.command = &*std::find_if(commands.begin(), commands.end(),
+                                [&](const Command& one) { return one.name == parser->get_name(); });
+  for (const Option& option : options_of(*line.command)) {
     if (const CLI::Option* given = parser->get_option(option.name); given->count() > 0) {
-      request.arguments[option.name] = given->results();
+      line.arguments[option.name] = given->results();
     }
   }
-  return request;
+  return line;
 }
 
 }  // namespace fabricsim

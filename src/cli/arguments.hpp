@@ -9,7 +9,7 @@
 namespace fabricsim {
 
 /// What the user asked for: a command with its arguments, or else some help to print.
-struct Request {
+struct CommandLine {
   const Command* command = nullptr;
   std::map<std::string, std::vector<std::string>> arguments;
   std::string help;
@@ -19,6 +19,6 @@ struct Request {
 std::vector<Option> options_of(const Command& command);
 
 /// `words` are the arguments after the program's name.
-Request parse_arguments(const std::vector<Command>& commands, std::vector<std::string> words);
+CommandLine parse_arguments(const std::vector<Command>& commands, std::vector<std::string> words);
 
 }  // namespace fabricsim

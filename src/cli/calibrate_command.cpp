@@ -3,10 +3,10 @@
 #include "cli/command.hpp"
 #include "cli/document_json.hpp"
 #include "core/limits.hpp"
-#include "input/formats/nccl_log.hpp"
+#include "input/nccl_tests/nccl_log.hpp"
 #include "input/text_file.hpp"
-#include "input/tree_editing.hpp"
-#include "report/calibration_report.hpp"
+#include "input/yaml/tree_editing.hpp"
+#include "report/calibration/calibration_report.hpp"
 
 namespace fabricsim {
 namespace {

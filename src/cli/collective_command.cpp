@@ -3,11 +3,11 @@
 #include "cli/command.hpp"
 #include "core/format.hpp"
 #include "core/limits.hpp"
-#include "report/charts/collective_charts.hpp"
-#include "report/collective_report.hpp"
-#include "report/layout_json.hpp"
-#include "report/nccl_tests_log.hpp"
-#include "study/cluster_cautions.hpp"
+#include "report/collective/collective_charts.hpp"
+#include "report/collective/collective_report.hpp"
+#include "report/collective/nccl_tests_log.hpp"
+#include "report/search/layout_json.hpp"
+#include "study/analysis/cluster_cautions.hpp"
 
 namespace fabricsim {
 namespace {

@@ -1,8 +1,8 @@
 #include <algorithm>
 
 #include "cli/study_options.hpp"
-#include "report/charts/study_charts.hpp"
-#include "report/compare_report.hpp"
+#include "report/search/compare_report.hpp"
+#include "report/search/study_charts.hpp"
 
 namespace fabricsim {
 namespace {

@@ -4,9 +4,9 @@
 #include <cctype>
 
 #include "cli/arguments.hpp"
-#include "scenario/cluster_keys.hpp"
-#include "scenario/gpu_keys.hpp"
 #include "scenario/key_outline.hpp"
+#include "scenario/keys/cluster_keys.hpp"
+#include "scenario/keys/gpu_keys.hpp"
 
 namespace fabricsim {
 namespace {

@@ -1,6 +1,6 @@
 #include "cli/correction_notices.hpp"
 
-#include "report/calibration_report.hpp"
+#include "report/calibration/calibration_report.hpp"
 
 namespace fabricsim {
 

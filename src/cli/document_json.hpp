@@ -1,6 +1,6 @@
 #pragma once
 
-#include "input/tree.hpp"
+#include "input/yaml/tree.hpp"
 #include "report/report.hpp"
 
 namespace fabricsim {

@@ -4,11 +4,11 @@
 
 #include "cli/study_options.hpp"
 #include "input/gpu_reader.hpp"
-#include "report/charts/export_charts.hpp"
-#include "report/export_report.hpp"
-#include "report/layout_json.hpp"
-#include "scenario/cluster_keys.hpp"
-#include "study/sweep.hpp"
+#include "report/export/export_charts.hpp"
+#include "report/export/export_report.hpp"
+#include "report/search/layout_json.hpp"
+#include "scenario/keys/cluster_keys.hpp"
+#include "study/sweep/sweep.hpp"
 
 namespace fabricsim {
 namespace {

@@ -1,9 +1,9 @@
 #include "cli/command.hpp"
 #include "cli/study_options.hpp"
 #include "input/gpu_reader.hpp"
-#include "report/export_report.hpp"
-#include "report/gpu_report.hpp"
-#include "scenario/gpu_keys.hpp"
+#include "report/export/export_report.hpp"
+#include "report/gpu/gpu_report.hpp"
+#include "scenario/keys/gpu_keys.hpp"
 
 namespace fabricsim {
 namespace {

@@ -1,7 +1,7 @@
 #include "cli/command.hpp"
 #include "input/gpu_reader.hpp"
-#include "report/charts/kernel_charts.hpp"
-#include "report/kernel_report.hpp"
+#include "report/gpu/kernel_charts.hpp"
+#include "report/gpu/kernel_report.hpp"
 
 namespace fabricsim {
 namespace {

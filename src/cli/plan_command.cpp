@@ -1,6 +1,6 @@
 #include "cli/study_options.hpp"
-#include "report/charts/study_charts.hpp"
-#include "report/plan_report.hpp"
+#include "report/search/plan_report.hpp"
+#include "report/search/study_charts.hpp"
 
 namespace fabricsim {
 namespace {

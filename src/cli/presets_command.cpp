@@ -3,9 +3,9 @@
 #include "cli/command.hpp"
 #include "core/limits.hpp"
 #include "input/text_file.hpp"
-#include "scenario/cluster_keys.hpp"
-#include "scenario/gpu_keys.hpp"
-#include "scenario/training_keys.hpp"
+#include "scenario/keys/cluster_keys.hpp"
+#include "scenario/keys/gpu_keys.hpp"
+#include "scenario/keys/training_keys.hpp"
 
 namespace fabricsim {
 namespace {

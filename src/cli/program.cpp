@@ -11,8 +11,8 @@
 #include "cli/correction_notices.hpp"
 #include "cli/output.hpp"
 #include "cli/provenance.hpp"
-#include "report/data_renderers.hpp"
-#include "report/text_renderer.hpp"
+#include "report/render/data_renderers.hpp"
+#include "report/render/text_renderer.hpp"
 
 namespace fabricsim {
 namespace {
@@ -76,12 +76,12 @@ int run_program(const std::vector<std::string>& words) {
   spdlog::set_pattern("%n: %l: %v");
   try {
     const std::vector<Command> commands = all_commands();
-    Request request = parse_arguments(commands, words);
-    if (request.command == nullptr) {
-      write_standard_output(request.help);
+    CommandLine line = parse_arguments(commands, words);
+    if (line.command == nullptr) {
+      write_standard_output(line.help);
     } else {
-      Invocation invocation(std::move(request.arguments));
-      run_command(*request.command, invocation, words);
+      Invocation invocation(std::move(line.arguments));
+      run_command(*line.command, invocation, words);
     }
     return 0;
   } catch (const InputError& error) {

@@ -5,7 +5,7 @@
 
 #include "input/gpu_reader.hpp"
 #include "input/scenario_writer.hpp"
-#include "input/tree_editing.hpp"
+#include "input/yaml/tree_editing.hpp"
 
 namespace fabricsim {
 namespace {

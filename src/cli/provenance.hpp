@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "cli/command.hpp"
-#include "report/html_renderer.hpp"
+#include "report/render/html_renderer.hpp"
 
 namespace fabricsim {
 

@@ -1,7 +1,7 @@
 #include "cli/command.hpp"
-#include "report/data_renderers.hpp"
-#include "report/scenario_reference.hpp"
-#include "report/scenario_schema.hpp"
+#include "report/render/data_renderers.hpp"
+#include "report/scenario/scenario_reference.hpp"
+#include "report/scenario/scenario_schema.hpp"
 
 namespace fabricsim {
 namespace {

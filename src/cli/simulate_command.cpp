@@ -2,11 +2,11 @@
 
 #include "cli/command.hpp"
 #include "cli/output.hpp"
-#include "report/charts/simulate_charts.hpp"
-#include "report/sensitivity_report.hpp"
-#include "report/simulate_report.hpp"
-#include "report/streams.hpp"
-#include "report/trace.hpp"
+#include "report/simulate/sensitivity_report.hpp"
+#include "report/simulate/simulate_charts.hpp"
+#include "report/simulate/simulate_report.hpp"
+#include "report/simulate/streams.hpp"
+#include "report/simulate/trace.hpp"
 
 namespace fabricsim {
 namespace {

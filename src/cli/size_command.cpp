@@ -1,8 +1,8 @@
 #include "cli/study_options.hpp"
 #include "core/limits.hpp"
 #include "core/number_text.hpp"
-#include "report/charts/study_charts.hpp"
-#include "report/size_report.hpp"
+#include "report/search/size_report.hpp"
+#include "report/search/study_charts.hpp"
 
 namespace fabricsim {
 namespace {

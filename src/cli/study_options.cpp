@@ -5,7 +5,7 @@
 #include "cli/progress_bar.hpp"
 #include "core/format.hpp"
 #include "scenario/bind.hpp"
-#include "study/export_class.hpp"
+#include "study/export/export_class.hpp"
 
 namespace fabricsim {
 namespace {

@@ -4,9 +4,9 @@
 #include <vector>
 
 #include "cli/command.hpp"
+#include "core/workers.hpp"
 #include "scenario/export_rules.hpp"
-#include "study/layout_space.hpp"
-#include "study/workers.hpp"
+#include "study/search/layout_space.hpp"
 
 // What the commands of the studies share.
 namespace fabricsim {

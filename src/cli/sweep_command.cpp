@@ -8,9 +8,9 @@
 #include "cli/sweep_journal.hpp"
 #include "core/format.hpp"
 #include "input/text_file.hpp"
-#include "report/charts/sweep_charts.hpp"
-#include "report/data_renderers.hpp"
-#include "report/text_renderer.hpp"
+#include "report/render/data_renderers.hpp"
+#include "report/render/text_renderer.hpp"
+#include "report/sweep/sweep_charts.hpp"
 
 namespace fabricsim {
 namespace {

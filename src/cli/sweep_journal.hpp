@@ -4,7 +4,7 @@
 #include <memory>
 #include <string>
 
-#include "report/sweep_report.hpp"
+#include "report/sweep/sweep_report.hpp"
 
 namespace fabricsim {
 

@@ -1,7 +1,7 @@
 #include "cli/command.hpp"
-#include "report/charts/fabric_charts.hpp"
-#include "report/topology_dot.hpp"
-#include "report/topology_report.hpp"
+#include "report/topology/fabric_charts.hpp"
+#include "report/topology/topology_dot.hpp"
+#include "report/topology/topology_report.hpp"
 
 namespace fabricsim {
 namespace {

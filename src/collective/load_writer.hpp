@@ -3,7 +3,7 @@
 #include <utility>
 #include <vector>
 
-#include "collective/placement.hpp"
+#include "collective/placement/placement.hpp"
 
 namespace fabricsim {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "collective/placement.hpp"
+#include "collective/placement/placement.hpp"
 
 namespace fabricsim {
 

@@ -4,7 +4,7 @@
 #include <limits>
 #include <map>
 
-#include "collective/algorithms.hpp"
+#include "collective/algorithms/algorithms.hpp"
 #include "collective/tuner.hpp"
 
 namespace fabricsim {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "collective/algorithms.hpp"
+#include "collective/algorithms/algorithms.hpp"
 #include "core/format.hpp"
 
 namespace fabricsim {

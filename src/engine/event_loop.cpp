@@ -9,9 +9,9 @@
 
 #include "core/format.hpp"
 #include "core/limits.hpp"
-#include "engine/active_flows.hpp"
 #include "engine/dependencies.hpp"
-#include "engine/gpu_sharing.hpp"
+#include "engine/sharing/active_flows.hpp"
+#include "engine/sharing/gpu_sharing.hpp"
 
 namespace fabricsim {
 namespace {

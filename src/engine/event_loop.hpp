@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/folded_graph.hpp"
+#include "engine/folding/folded_graph.hpp"
 
 namespace fabricsim {
 

@@ -6,7 +6,7 @@
 
 #include "fabric/library.hpp"
 #include "fabric/link_catalog.hpp"
-#include "fabric/node.hpp"
+#include "fabric/node/node.hpp"
 
 namespace fabricsim {
 

@@ -7,8 +7,8 @@
 
 #include "fabric/cluster.hpp"
 #include "fabric/link.hpp"
-#include "fabric/node_wiring.hpp"
-#include "fabric/switch_network.hpp"
+#include "fabric/network/switch_network.hpp"
+#include "fabric/node/node_wiring.hpp"
 
 namespace fabricsim {
 

@@ -9,7 +9,7 @@
 #include "gpu/libraries.hpp"
 #include "gpu/precision.hpp"
 
-// A GPU as its catalog file describes it. scenario/gpu_keys.cpp explains every field.
+// A GPU as its catalog file describes it. scenario/keys/gpu_keys.cpp explains every field.
 namespace fabricsim {
 
 /// How a tile's operands get from memory to the math units.

@@ -2,7 +2,7 @@
 
 #include "core/quantity.hpp"
 
-// How well the vendor's kernels use an architecture. scenario/gpu_keys.cpp explains every field.
+// How well the vendor's kernels use an architecture. scenario/keys/gpu_keys.cpp explains every field.
 namespace fabricsim {
 
 struct GemmLibrary {

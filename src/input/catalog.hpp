@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "input/tree.hpp"
+#include "input/yaml/tree.hpp"
 
 namespace fabricsim {
 

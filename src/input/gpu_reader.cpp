@@ -2,7 +2,7 @@
 
 #include "gpu/mig.hpp"
 #include "scenario/bind.hpp"
-#include "scenario/gpu_keys.hpp"
+#include "scenario/keys/gpu_keys.hpp"
 
 namespace fabricsim {
 

@@ -7,12 +7,12 @@
 #include "core/format.hpp"
 #include "core/limits.hpp"
 #include "fabric/fabric.hpp"
-#include "input/formats/nccl_topology.hpp"
-#include "input/formats/plain_text.hpp"
-#include "input/formats/slurm_records.hpp"
-#include "input/formats/smi_survey.hpp"
-#include "input/import_draft.hpp"
-#include "input/model_config.hpp"
+#include "input/cluster/import_draft.hpp"
+#include "input/cluster/nccl_topology.hpp"
+#include "input/cluster/slurm_records.hpp"
+#include "input/cluster/smi_survey.hpp"
+#include "input/huggingface/model_config.hpp"
+#include "input/plain_text.hpp"
 #include "input/text_file.hpp"
 
 namespace fabricsim {

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "input/tree.hpp"
+#include "input/yaml/tree.hpp"
 #include "scenario/key.hpp"
 
 namespace fabricsim {

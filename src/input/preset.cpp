@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 
 #include "core/text.hpp"
-#include "input/model_config.hpp"
-#include "scenario/cluster_keys.hpp"
+#include "input/huggingface/model_config.hpp"
+#include "scenario/keys/cluster_keys.hpp"
+#include "scenario/keys/training_keys.hpp"
 #include "scenario/scenario.hpp"
-#include "scenario/training_keys.hpp"
 
 namespace fabricsim {
 namespace {

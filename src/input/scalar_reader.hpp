@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "input/tree.hpp"
+#include "input/yaml/tree.hpp"
 #include "scenario/key.hpp"
 
 namespace fabricsim {

@@ -2,8 +2,8 @@
 
 #include "core/limits.hpp"
 #include "core/text.hpp"
+#include "input/chakra/trace_reader.hpp"
 #include "input/key_reader.hpp"
-#include "input/trace_reader.hpp"
 #include "scenario/bind.hpp"
 
 namespace fabricsim {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "input/tree_editing.hpp"
-#include "scenario/gpu_keys.hpp"
+#include "input/yaml/tree_editing.hpp"
 #include "scenario/key_range.hpp"
+#include "scenario/keys/gpu_keys.hpp"
 
 namespace fabricsim {
 namespace {

@@ -3,7 +3,7 @@
 #include <map>
 #include <string>
 
-#include "input/tree.hpp"
+#include "input/yaml/tree.hpp"
 #include "scenario/scenario.hpp"
 
 namespace fabricsim {

@@ -5,7 +5,7 @@
 #include <variant>
 #include <vector>
 
-// Charts as plain data: values in base units, and strings of plain text. report/html draws them.
+// Charts as plain data: values in base units, and strings of plain text. report/render/html draws them.
 namespace fabricsim::chart {
 
 /// The page gives each a shade for light and one for dark. `load_0` (idle) to `load_5` are a ramp.

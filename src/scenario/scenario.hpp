@@ -12,8 +12,8 @@
 #include "scenario/operations.hpp"
 #include "scenario/origins.hpp"
 #include "workload/model.hpp"
-#include "workload/training.hpp"
-#include "workload/user_tasks.hpp"
+#include "workload/tasks/user_tasks.hpp"
+#include "workload/training/training.hpp"
 
 namespace fabricsim {
 

@@ -7,9 +7,9 @@
 
 #include "core/format.hpp"
 #include "fabric/ranks.hpp"
-#include "study/bottleneck.hpp"
-#include "study/cluster_cautions.hpp"
-#include "workload/trace_replay.hpp"
+#include "study/analysis/bottleneck.hpp"
+#include "study/analysis/cluster_cautions.hpp"
+#include "workload/trace/trace_replay.hpp"
 
 namespace fabricsim {
 namespace {

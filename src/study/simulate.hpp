@@ -6,9 +6,9 @@
 
 #include "engine/engine.hpp"
 #include "scenario/scenario.hpp"
-#include "study/breakdown.hpp"
-#include "study/traffic_summary.hpp"
-#include "workload/training_step.hpp"
+#include "study/analysis/breakdown.hpp"
+#include "study/analysis/traffic_summary.hpp"
+#include "workload/training/training_step.hpp"
 
 namespace fabricsim {
 

@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "collective/collective.hpp"
-#include "gpu/kernel.hpp"
-#include "workload/setup.hpp"
+#include "gpu/kernels/kernel.hpp"
+#include "workload/training/setup.hpp"
 
 namespace fabricsim::trainer {
 

@@ -2,7 +2,7 @@
 
 #include <stdexcept>
 
-#include "gpu/estimate.hpp"
+#include "gpu/kernels/estimate.hpp"
 
 namespace fabricsim::trainer {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "workload/model.hpp"
-#include "workload/training.hpp"
+#include "workload/training/training.hpp"
 
 namespace fabricsim::trainer {
 

@@ -1,7 +1,7 @@
 #include <benchmark/benchmark.h>
 
 #include "collective/traffic_planner.hpp"
-#include "study/collective_study.hpp"
+#include "study/collective/collective_study.hpp"
 #include "support/fabrics.hpp"
 
 namespace fabricsim {

@@ -1,6 +1,6 @@
 #include <benchmark/benchmark.h>
 
-#include "gpu/estimate.hpp"
+#include "gpu/kernels/estimate.hpp"
 #include "support/scenarios.hpp"
 
 namespace fabricsim {

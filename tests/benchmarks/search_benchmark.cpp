@@ -1,7 +1,7 @@
 #include <benchmark/benchmark.h>
 
-#include "study/plan.hpp"
-#include "study/size.hpp"
+#include "study/search/plan.hpp"
+#include "study/search/size.hpp"
 #include "support/scenarios.hpp"
 
 namespace fabricsim {

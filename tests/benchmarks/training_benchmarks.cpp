@@ -5,7 +5,7 @@
 
 #include "study/simulate.hpp"
 #include "support/scenarios.hpp"
-#include "workload/step_estimator.hpp"
+#include "workload/training/bounds/step_estimator.hpp"
 
 namespace fabricsim {
 namespace {

@@ -4,7 +4,7 @@
 #include "engine/engine.hpp"
 #include "support/program.hpp"
 #include "support/scenarios.hpp"
-#include "workload/layout.hpp"
+#include "workload/training/layout/layout.hpp"
 
 namespace fabricsim {
 namespace {

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <set>
 
-#include "collective/algorithms.hpp"
+#include "collective/algorithms/algorithms.hpp"
 #include "collective/lone.hpp"
 #include "engine/engine.hpp"
 #include "support/random_clusters.hpp"

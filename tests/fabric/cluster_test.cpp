@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "scenario/cluster_keys.hpp"
+#include "scenario/keys/cluster_keys.hpp"
 #include "support/fabrics.hpp"
 
 namespace fabricsim {

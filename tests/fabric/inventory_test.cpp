@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "fabric/bisection.hpp"
+#include "fabric/network/bisection.hpp"
 #include "support/fabrics.hpp"
 
 namespace fabricsim {

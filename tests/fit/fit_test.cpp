@@ -3,7 +3,7 @@
 
 #include "fit/job.hpp"
 #include "fit/summary.hpp"
-#include "gpu/estimate.hpp"
+#include "gpu/kernels/estimate.hpp"
 #include "input/gpu_reader.hpp"
 #include "support/program.hpp"
 #include "support/scenarios.hpp"

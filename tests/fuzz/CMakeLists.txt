@@ -15,14 +15,15 @@ function(fuzz_library name)
   target_link_libraries(${name} PUBLIC fmt::fmt)
 endfunction()
 
-fuzz_library(fuzz_text core/*.cpp input/text_file.cpp input/formats/plain_text.cpp)
-fuzz_library(fuzz_yaml input/tree.cpp input/yaml_parser.cpp input/config_translator.cpp input/model_config.cpp)
-fuzz_library(fuzz_formats input/formats/node_survey.cpp input/formats/smi_*.cpp input/formats/nccl_*.cpp
-             input/formats/hostlist.cpp input/formats/slurm_*.cpp)
-fuzz_library(fuzz_chakra input/formats/chakra_*.cpp input/formats/gzip.cpp graph/topological_order.cpp
-             workload/trace_steps.cpp)
-fuzz_library(fuzz_kernel gpu/kernel_spec.cpp)
-fuzz_library(fuzz_keys scenario/*_keys.cpp scenario/bind.cpp scenario/key_range.cpp scenario/origins.cpp
+fuzz_library(fuzz_text core/*.cpp input/text_file.cpp input/plain_text.cpp)
+fuzz_library(fuzz_yaml input/yaml/tree.cpp input/yaml/yaml_parser.cpp input/huggingface/config_translator.cpp input/huggingface/model_config.cpp)
+fuzz_library(fuzz_formats input/cluster/node_survey.cpp input/cluster/smi_*.cpp input/cluster/nccl_*.cpp
+             input/nccl_tests/*.cpp
+             input/cluster/hostlist.cpp input/cluster/slurm_*.cpp)
+fuzz_library(fuzz_chakra input/chakra/chakra_*.cpp input/chakra/gzip.cpp graph/topological_order.cpp
+             workload/trace/trace_steps.cpp)
+fuzz_library(fuzz_kernel gpu/kernels/kernel_spec.cpp)
+fuzz_library(fuzz_keys scenario/keys/*_keys.cpp scenario/bind.cpp scenario/key_range.cpp scenario/origins.cpp
              input/catalog.cpp input/key_lookup.cpp input/key_reader.cpp input/preset.cpp input/scalar_reader.cpp)
 target_link_libraries(fuzz_yaml PUBLIC fuzz_text yaml-cpp)
 target_link_libraries(fuzz_formats PUBLIC fuzz_text pugixml::pugixml)

@@ -1,6 +1,6 @@
 #include "fuzz.hpp"
-#include "input/formats/chakra_file.hpp"
-#include "workload/trace_steps.hpp"
+#include "input/chakra/chakra_file.hpp"
+#include "workload/trace/trace_steps.hpp"
 
 /// The file serves as both ranks of a job, each sending to the other, so that matching is reached too.
 void fabricsim::fuzz(std::string_view bytes) {

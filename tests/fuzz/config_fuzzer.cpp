@@ -1,5 +1,5 @@
 #include "fuzz.hpp"
-#include "input/model_config.hpp"
+#include "input/huggingface/model_config.hpp"
 
 void fabricsim::fuzz(std::string_view bytes) {
   const Tree config = parse_yaml(as_text(bytes), "input");

@@ -1,5 +1,5 @@
 #include "fuzz.hpp"
-#include "gpu/kernel.hpp"
+#include "gpu/kernels/kernel.hpp"
 
 void fabricsim::fuzz(std::string_view bytes) {
   const Kernel kernel = parse_kernel(bytes);

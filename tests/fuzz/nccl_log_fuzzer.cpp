@@ -1,7 +1,7 @@
 #include <cmath>
 
 #include "fuzz.hpp"
-#include "input/formats/nccl_log.hpp"
+#include "input/nccl_tests/nccl_log.hpp"
 
 void fabricsim::fuzz(std::string_view bytes) {
   for (const MeasuredRun& run : parse_nccl_log(as_text(bytes), "input").runs) {

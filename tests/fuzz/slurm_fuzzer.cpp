@@ -1,8 +1,8 @@
 #include <numeric>
 
 #include "fuzz.hpp"
-#include "input/formats/slurm_records.hpp"
-#include "input/formats/slurm_topology.hpp"
+#include "input/cluster/slurm_records.hpp"
+#include "input/cluster/slurm_topology.hpp"
 
 void fabricsim::fuzz(std::string_view bytes) {
   const std::string text = as_text(bytes);

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "gpu/estimate.hpp"
-#include "scenario/gpu_keys.hpp"
+#include "gpu/kernels/estimate.hpp"
+#include "scenario/keys/gpu_keys.hpp"
 #include "support/scenarios.hpp"
 
 namespace fabricsim {

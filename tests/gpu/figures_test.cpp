@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "gpu/estimate.hpp"
+#include "gpu/kernels/estimate.hpp"
 #include "support/scenarios.hpp"
 
 namespace fabricsim {

@@ -2,9 +2,9 @@
 
 #include "core/limits.hpp"
 #include "importing.hpp"
-#include "input/formats/chakra_file.hpp"
-#include "input/formats/nccl_log.hpp"
-#include "input/tree_editing.hpp"
+#include "input/chakra/chakra_file.hpp"
+#include "input/nccl_tests/nccl_log.hpp"
+#include "input/yaml/tree_editing.hpp"
 #include "study/simulate.hpp"
 
 namespace fabricsim {

@@ -4,7 +4,7 @@
 
 #include "input/importer.hpp"
 #include "input/text_file.hpp"
-#include "study/collective_study.hpp"
+#include "study/collective/collective_study.hpp"
 #include "support/program.hpp"
 #include "support/scenarios.hpp"
 

@@ -2,15 +2,15 @@
 
 #include <map>
 
-#include "report/charts/breakdown_bar.hpp"
-#include "report/charts/collective_charts.hpp"
-#include "report/charts/fabric_charts.hpp"
-#include "report/charts/simulate_charts.hpp"
-#include "report/charts/timeline_charts.hpp"
-#include "report/charts/wiring.hpp"
-#include "report/html/scale.hpp"
-#include "report/html_renderer.hpp"
-#include "study/collective_curves.hpp"
+#include "report/collective/collective_charts.hpp"
+#include "report/render/html/scale.hpp"
+#include "report/render/html_renderer.hpp"
+#include "report/simulate/breakdown_bar.hpp"
+#include "report/simulate/simulate_charts.hpp"
+#include "report/simulate/timeline_charts.hpp"
+#include "report/topology/fabric_charts.hpp"
+#include "report/topology/wiring.hpp"
+#include "study/collective/collective_curves.hpp"
 #include "support/scenarios.hpp"
 
 namespace fabricsim {

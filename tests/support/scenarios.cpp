@@ -1,7 +1,7 @@
 #include "support/scenarios.hpp"
 
 #include "scenario/bind.hpp"
-#include "scenario/gpu_keys.hpp"
+#include "scenario/keys/gpu_keys.hpp"
 
 namespace fabricsim {
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "support/program.hpp"
-#include "workload/trace.hpp"
+#include "workload/trace/trace.hpp"
 
 // Writes Chakra traces, by the field numbers of et_def.proto.
 namespace fabricsim {

@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "scenario/training_keys.hpp"
+#include "scenario/keys/training_keys.hpp"
 #include "trained_step.hpp"
 
 namespace fabricsim {

@@ -2,12 +2,12 @@
 
 #include "collective/traffic_planner.hpp"
 #include "fabric/ranks.hpp"
-#include "gpu/estimate.hpp"
+#include "gpu/kernels/estimate.hpp"
 #include "input/scenario_reader.hpp"
 #include "scenario/bind.hpp"
-#include "scenario/gpu_keys.hpp"
+#include "scenario/keys/gpu_keys.hpp"
 #include "study/simulate.hpp"
-#include "workload/step_estimator.hpp"
+#include "workload/training/bounds/step_estimator.hpp"
 
 namespace fabricsim::fit {
 namespace {

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "core/least_squares.hpp"
 #include "fit/measurements.hpp"
 #include "input/catalog.hpp"
-#include "study/least_squares.hpp"
 
 namespace fabricsim::fit {
 

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 #include <cmath>
 
-#include "report/data_renderers.hpp"
+#include "report/render/data_renderers.hpp"
 
 namespace fabricsim::fit {
 namespace {

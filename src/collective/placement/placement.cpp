@@ -1,0 +1,127 @@
+#include "collective/placement/placement.hpp"
+
+#include <algorithm>
+
+namespace fabricsim {
+
+Placement::Placement(const Fabric& fabric) : fabric_(fabric), subsets_(fabric), host_index_(fabric.node_count(), -1) {}
+
+void Placement::place(Group group) {
+  for (const Rank rank : group) {
+    if (fabric_.speed(rank) <= 0) {
+      fabric_.require_working(rank);
+    }
+  }
+  group_ = group;
+  leaves_its_leaf_ = false;
+  find_hosts();
+  if (fabric_.has_failed_leaf() && network_switches() > 1) {
+    avoid_failed_leaves();
+  } else {
+    find_islands();
+  }
+}
+
+void Placement::avoid_failed_leaves() {
+  leaves_its_leaf_ = true;
+  find_hosts();
+  find_islands();
+}
+
+void Placement::find_hosts() {
+  hosts_.clear();
+  for (const Rank rank : group_) {
+    const int node = fabric_.node_of(rank);
+    const NodePlace& place = fabric_.place(node);
+    if (host_index_[node] < 0) {
+      host_index_[node] = static_cast<int>(hosts_.size());
+      hosts_.push_back({node, rank, SubsetCache::none_of(variant_of(place))});
+    }
+    Host& host = hosts_[host_index_[node]];
+    host.key = subsets_.with(host.key, rank - place.first_rank);
+  }
+  for (const Host& host : hosts_) {
+    host_index_[host.node] = -1;
+  }
+  if (!std::ranges::is_sorted(hosts_, {}, &Host::node)) {
+    std::ranges::sort(hosts_, {}, &Host::node);
+  }
+  is_aligned_ = true;
+  for (Host& host : hosts_) {
+    host.subset = &subsets_.subset(host.key);
+    const Subset& first = *hosts_.front().subset;
+    is_aligned_ = is_aligned_ && (host.subset == &first || host.subset->shares_rails_with(first));
+  }
+}
+
+void Placement::find_islands() {
+  islands_.clear();
+  int domain = -1;
+  for (const Host& host : hosts_) {
+    if (fabric_.place(host.node).domain != domain) {
+      domain = fabric_.place(host.node).domain;
+      islands_.push_back({{&host, 0}});
+    }
+    Island& island = islands_.back();
+    island.hosts = {island.hosts.data(), island.hosts.size() + 1};
+    island.ranks += host.subset->gpus;
+    island.nic_rate += host.subset->nic_rate;
+  }
+}
+
+void Placement::require_routes() const {
+  for (const Island& island : islands_) {
+    if (islands_.size() > 1 && island.nic_rate <= Bandwidth{}) {
+      throw_no_route(island.hosts.front().first_rank, rank_outside(island));
+    }
+  }
+}
+
+Rank Placement::rank_outside(const Island& island) const {
+  return (&island == &islands_.front() ? islands_.back() : islands_.front()).hosts.front().first_rank;
+}
+
+int Placement::network_switches() const {
+  const SwitchNetwork& network = fabric_.network();
+  const int first = network.leaf_of(hosts_.front().node, 0);
+  const int last = network.leaf_of(hosts_.back().node, 0);
+  const bool changes_rail = first == last && !is_aligned_ && network.rails() > 1;
+  return network.switches_between(first, changes_rail ? first + 1 : last);
+}
+
+std::uint64_t Placement::shape() const {
+  std::uint64_t hash = islands_.size() > 1 ? network_switches() : 0;
+  for (const Island& island : islands_) {
+    for (const Host& host : island.hosts) {
+      hash = hash_with(hash, host.subset->signature + island.hosts.size());
+    }
+  }
+  return hash;
+}
+
+Host Placement::host_of(Rank rank) {
+  const int node = fabric_.node_of(rank);
+  const NodePlace& place = fabric_.place(node);
+  const SubsetCache::Key key = subsets_.with(SubsetCache::none_of(variant_of(place)), rank - place.first_rank);
+  return {node, rank, key, &subsets_.subset(key)};
+}
+
+const Route& Placement::peer_route(Rank from, Rank to) {
+  const NodePlace& place = fabric_.place(fabric_.node_of(from));
+  return subsets_.peer_route(place.kind, from - place.first_rank, to - place.first_rank);
+}
+
+void Placement::throw_no_route(Rank without_nic, Rank other) const {
+  const int node = fabric_.node_of(without_nic);
+  const bool has_none = fabric_.wiring(fabric_.place(node).kind).nics() == 0;
+  const std::string pair = fmt::format("there is no route between GPU {} and GPU {}", std::min(without_nic, other),
+                                       std::max(without_nic, other));
+  if (has_none) {
+    throw InputError(fabric_.cluster().node ? "cluster.node.nics" : "cluster.groups",
+                     fmt::format("{}: node {} has no NIC; give it at least one", pair, node));
+  }
+  throw InputError("cluster.degraded",
+                   fmt::format("{}: every NIC of node {} has failed, or its leaf has; leave the node out", pair, node));
+}
+
+}  // namespace fabricsim

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <vector>
+
+#include "engine/folding/colouring.hpp"
+#include "engine/sharing/link_sharing.hpp"
+#include "graph/timeline.hpp"
+
+namespace fabricsim {
+
+/// A collective on one lane, ready to run.
+struct Transfer {
+  std::vector<Flow> flows;  ///< one for each phase
+  Bandwidth dram;           ///< that it takes from each GPU
+};
+
+/// A task graph's ranks, groups and links, with one standing for each colour.
+struct FoldedGraph {
+  std::vector<RankClass> classes;
+  std::vector<std::vector<Lane>> lanes;          ///< for each work
+  std::vector<std::vector<Transfer>> transfers;  ///< for each lane of each collective work
+  FlowNetwork network;
+  std::vector<LinkUse> links;                 ///< one for each link of the network, with the bytes of the whole graph
+  std::vector<std::vector<int>> group_lanes;  ///< as in Timeline
+};
+
+FoldedGraph fold(const Fabric& fabric, const TaskGraph& graph, const GroupTraffic& traffic, const Colouring& colouring);
+
+}  // namespace fabricsim

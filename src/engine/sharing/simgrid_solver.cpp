@@ -1,0 +1,154 @@
+#include "engine/sharing/simgrid_solver.hpp"
+
+#include <xbt/log.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <csignal>
+#include <memory>
+#include <mutex>
+#include <simgrid/kernel/resource/Model.hpp>
+#include <simgrid/kernel/routing/NetZoneImpl.hpp>
+#include <simgrid/s4u/Comm.hpp>
+#include <simgrid/s4u/Engine.hpp>
+#include <simgrid/s4u/Host.hpp>
+#include <simgrid/s4u/Link.hpp>
+#include <stdexcept>
+
+namespace fabricsim {
+namespace {
+
+namespace s4u = simgrid::s4u;
+namespace routing = simgrid::kernel::routing;
+
+/// Sends the next flow over whatever links it is told.
+class ScriptedZone final : public routing::NetZoneImpl {
+ public:
+  ScriptedZone() : NetZoneImpl("fabric") {}
+
+  std::vector<simgrid::kernel::resource::StandardLinkImpl*> next_route;
+
+ private:
+  void get_local_route(const routing::NetPoint* /*source*/, const routing::NetPoint* /*destination*/,
+                       routing::Route* route, double* /*latency*/) override {
+    route->link_list_ = next_route;
+  }
+};
+
+/// SimGrid takes over these signals for its actors, of which we have none.
+class KeepSignalHandlers {
+ public:
+  KeepSignalHandlers() {
+    for (std::size_t index = 0; index < signals.size(); ++index) {
+      sigaction(signals[index], nullptr, &handlers_[index]);
+    }
+    sigaltstack(nullptr, &stack_);
+  }
+  ~KeepSignalHandlers() {
+    for (std::size_t index = 0; index < signals.size(); ++index) {
+      sigaction(signals[index], &handlers_[index], nullptr);
+    }
+    sigaltstack(&stack_, nullptr);
+  }
+
+ private:
+  static constexpr std::array signals{SIGINT, SIGSEGV};
+  std::array<struct sigaction, signals.size()> handlers_{};
+  stack_t stack_{};
+};
+
+/// The default model imitates TCP.
+void choose_plain_sharing() {
+  for (const char* option : {"network/model:CM02", "network/crosstraffic:0", "network/TCP-gamma:1e30",
+                             "network/optim:Full", "maxmin/precision:1e-12", "surf/precision:1e-12"}) {
+    s4u::Engine::set_config(option);
+  }
+}
+
+/// Two hosts and a pool of links. Its clock never moves: flows are started, asked for their rates, and cancelled.
+class Platform {
+ public:
+  explicit Platform(std::size_t link_count) {
+    const KeepSignalHandlers keep;
+    xbt_log_control_set("root.thresh:critical");
+    engine_ = std::make_unique<s4u::Engine>("fabricsim");
+    static std::once_flag configured;  // options outlive an engine, and may be set only once
+    std::call_once(configured, choose_plain_sharing);
+    zone_ = new ScriptedZone;  // the engine owns its root zone
+    source_ = zone_->create_host("source", {1.0});
+    destination_ = zone_->create_host("destination", {1.0});
+    for (std::size_t index = 0; index < link_count; ++index) {
+      links_.push_back(zone_->create_link(std::to_string(index), {1.0}));
+    }
+    zone_->seal();
+    engine_->seal_platform();
+  }
+
+  std::size_t link_count() const { return links_.size(); }
+
+  std::vector<double> rates(const std::vector<double>& capacities, const std::vector<std::vector<Crossing>>& flows) {
+    for (std::size_t link = 0; link < capacities.size(); ++link) {
+      links_[link]->set_bandwidth(capacities[link]);
+    }
+    std::vector<s4u::CommPtr> transfers;
+    for (const std::vector<Crossing>& flow : flows) {
+      zone_->next_route.clear();
+      for (const Crossing& crossing : flow) {
+        zone_->next_route.insert(zone_->next_route.end(), crossing.times, links_[crossing.link]->get_impl());
+      }
+      constexpr std::uint64_t any_payload = 1'000'000'000;
+      transfers.push_back(s4u::Comm::sendto_async(source_, destination_, any_payload));
+    }
+    std::vector<double> found;
+    for (simgrid::kernel::resource::Model* model : engine_->get_all_models()) {
+      if (!model->get_started_action_set()->empty()) {
+        model->next_occurring_event(0);
+        for (const simgrid::kernel::resource::Action& action : *model->get_started_action_set()) {
+          found.push_back(action.get_rate());
+        }
+      }
+    }
+    for (const s4u::CommPtr& transfer : transfers) {
+      transfer->cancel();
+    }
+    engine_->run();  // lets SimGrid release them
+    return found;
+  }
+
+ private:
+  std::unique_ptr<s4u::Engine> engine_;
+  ScriptedZone* zone_ = nullptr;
+  s4u::Host* source_ = nullptr;
+  s4u::Host* destination_ = nullptr;
+  std::vector<s4u::Link*> links_;
+};
+
+bool is_positive(double number) { return std::isfinite(number) && number > 0; }
+
+}  // namespace
+
+std::vector<double> simgrid_rates(const std::vector<double>& capacities,
+                                  const std::vector<std::vector<Crossing>>& flows) {
+  // SimGrid aborts the process on what it dislikes, so nothing doubtful may reach it.
+  if (!std::all_of(capacities.begin(), capacities.end(), is_positive) ||
+      std::any_of(flows.begin(), flows.end(), [](const auto& flow) { return flow.empty(); })) {
+    throw std::invalid_argument("a flow has no link, or a link no capacity");
+  }
+  static std::mutex turn;
+  const std::lock_guard lock(turn);
+  // Never destroyed: SimGrid's own globals may be gone by then.
+  static auto& platform = *new std::unique_ptr<Platform>;
+  if (!platform || platform->link_count() < capacities.size()) {
+    constexpr std::size_t smallest_pool = 64;
+    platform.reset();  // a sealed platform takes no new links
+    platform = std::make_unique<Platform>(std::max(smallest_pool, 2 * capacities.size()));
+  }
+  std::vector<double> rates = platform->rates(capacities, flows);
+  if (rates.size() != flows.size() || !std::all_of(rates.begin(), rates.end(), is_positive)) {
+    throw std::runtime_error("SimGrid gave a flow no rate");
+  }
+  return rates;
+}
+
+}  // namespace fabricsim

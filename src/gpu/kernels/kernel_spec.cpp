@@ -1,0 +1,229 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+#include <optional>
+
+#include "core/format.hpp"
+#include "core/parse.hpp"
+#include "gpu/kernels/kernel.hpp"
+
+namespace fabricsim {
+namespace {
+
+constexpr Count largest_size = Count{1} << 40;
+constexpr Bytes largest_buffer{1e18};
+
+/// The `key=value` pairs of a spec. Each is asked for by name, and `finish` refuses the others.
+class SpecFields {
+ public:
+  explicit SpecFields(std::string_view text) {
+    for (const std::string& pair : split(text, ',')) {
+      const std::size_t equals = pair.find('=');
+      if (equals == std::string::npos) {
+        throw InputError(in_quotes(pair) + " has no value; write key=value");
+      }
+      const std::string key(trimmed(std::string_view(pair).substr(0, equals)));
+      if (value_of(key) != nullptr) {
+        throw InputError(in_quotes(key) + " is given twice; keep one");
+      }
+      given_.emplace_back(key, trimmed(std::string_view(pair).substr(equals + 1)));
+    }
+  }
+
+  /// Required unless it has a fallback.
+  Count size(const std::string& key, std::optional<Count> fallback = {}, Count most = largest_size) {
+    return read<Count>(key, fallback, [most](const std::string& text) {
+      const Count count = parse_count(text);
+      if (count < 1 || count > most) {
+        throw InputError(fmt::format("{} is out of range; give 1 to {}", in_quotes(text), with_commas(most)));
+      }
+      return count;
+    });
+  }
+
+  Bytes bytes(const std::string& key, std::optional<Bytes> fallback = {}) {
+    return read<Bytes>(key, fallback, [](const std::string& text) {
+      const bool bare = !text.empty() && std::isdigit(static_cast<unsigned char>(text.back())) != 0;
+      const Bytes amount = bare ? Bytes(parse_number(text)) : parse_quantity<Bytes>(text);
+      if (amount < Bytes(1) || amount > largest_buffer) {
+        throw InputError(in_quotes(text) + " is out of range; give 1 byte to 1e18");
+      }
+      return amount;
+    });
+  }
+
+  bool flag(const std::string& key, bool fallback) { return read<bool>(key, fallback, parse_flag); }
+
+  template <NamedEnum E>
+  E choice(const std::string& key, E fallback) {
+    return read<E>(key, fallback, parse_enum<E>);
+  }
+
+  Precision precision(Precision fallback = Precision::bf16) { return choice("precision", fallback); }
+  Parallelism parallelism() { return {size("threads", 0), size("loads", 0, 1024)}; }
+
+  /// An unknown key comes first, since it is often the missing one misspelt.
+  void finish() const {
+    for (const auto& pair : given_) {
+      if (std::ranges::none_of(known_, [&](const std::string& key) { return same_name(key, pair.first); })) {
+        throw InputError(in_quotes(pair.first) + " is not a key of this kernel; " + suggestion(pair.first, known_));
+      }
+    }
+    if (!missing_.empty()) {
+      throw InputError(fmt::format("{} must be given, as in {}=4096", join(missing_, ", "), missing_.front()));
+    }
+  }
+
+ private:
+  const std::string* value_of(const std::string& key) const {
+    const auto found = std::ranges::find_if(given_, [&](const auto& pair) { return same_name(pair.first, key); });
+    return found == given_.end() ? nullptr : &found->second;
+  }
+
+  template <class T, class Parse>
+  T read(const std::string& key, std::optional<T> fallback, Parse parse) {
+    known_.push_back(key);
+    if (const std::string* text = value_of(key)) {
+      try {
+        return parse(*text);
+      } catch (const InputError& error) {
+        throw InputError(key + ": " + error.problem());
+      }
+    }
+    if (!fallback) {
+      missing_.push_back(key);
+    }
+    return fallback.value_or(T{});
+  }
+
+  std::vector<std::pair<std::string, std::string>> given_;
+  std::vector<std::string> known_;
+  std::vector<std::string> missing_;
+};
+
+enum class KernelKind {
+  gemm,
+  attention,
+  conv,
+  elementwise,
+  layernorm,
+  softmax,
+  embedding,
+  optimizer,
+  axpy,
+  scan,
+  mean_filter
+};
+constexpr auto names_of(KernelKind /*tag*/) {
+  return std::array{"gemm",      "attention", "conv", "elementwise", "layernorm",  "softmax",
+                    "embedding", "optimizer", "axpy", "scan",        "mean-filter"};
+}
+
+Gemm read_gemm(SpecFields& fields) {
+  constexpr Count largest_edge = 1024;
+  return {.m = fields.size("m"),
+          .n = fields.size("n"),
+          .k = fields.size("k"),
+          .precision = fields.precision(),
+          .batch = fields.size("batch", 1),
+          .sparse = fields.flag("sparse", false),
+          .tile_m = fields.size("tile_m", 0, largest_edge),
+          .tile_n = fields.size("tile_n", 0, largest_edge),
+          .split_k = fields.size("split_k", 0)};
+}
+
+Attention read_attention(SpecFields& fields) {
+  Attention attention{.batch = fields.size("batch", 1), .heads = fields.size("heads")};
+  attention.kv_heads = fields.size("kv_heads", attention.heads);
+  attention.head_dim = fields.size("head_dim", attention.head_dim);
+  attention.value_dim = fields.size("value_dim", 0);
+  attention.sequence = fields.size("sequence");
+  attention.kv_sequence = fields.size("kv_sequence", 0);
+  attention.window = fields.size("window", 0);
+  attention.causal = fields.flag("causal", false);
+  attention.fused = fields.flag("fused", true);
+  attention.backward = fields.flag("backward", false);
+  attention.precision = fields.precision();
+  attention.kv_cache = fields.flag("kv_cache", !attention.backward);
+  fields.finish();
+  if (attention.heads % attention.kv_heads != 0) {
+    throw InputError(fmt::format("kv_heads: {} does not divide {} heads", attention.kv_heads, attention.heads));
+  }
+  if (attention.kv_cache && attention.backward) {
+    throw InputError("kv_cache: only a forward pass stores keys and values; leave it out");
+  }
+  return attention;
+}
+
+Convolution read_convolution(SpecFields& fields) {
+  Convolution convolution{.batch = fields.size("batch", 1),
+                          .in_channels = fields.size("in_channels"),
+                          .out_channels = fields.size("out_channels"),
+                          .height = fields.size("height")};
+  convolution.width = fields.size("width", convolution.height);
+  convolution.filter = fields.size("filter", convolution.filter, 1024);
+  convolution.stride = fields.size("stride", 1, 1024);
+  convolution.pass = fields.choice("pass", ConvolutionPass::forward);
+  convolution.precision = fields.precision(Precision::fp32);
+  return convolution;
+}
+
+MeanFilter read_mean_filter(SpecFields& fields) {
+  const Count height = fields.size("height");
+  return {height, fields.size("width", height), fields.size("filter", 3, 1024), fields.precision(Precision::fp32),
+          fields.parallelism()};
+}
+
+template <class Rows>
+Rows read_rows(SpecFields& fields) {
+  return {fields.size("m"), fields.size("n"), fields.precision(), fields.flag("backward", false),
+          fields.flag("fused", false)};
+}
+
+Kernel read_kernel(KernelKind kind, SpecFields& fields) {
+  switch (kind) {
+    case KernelKind::gemm:
+      return read_gemm(fields);
+    case KernelKind::attention:
+      return read_attention(fields);
+    case KernelKind::conv:
+      return read_convolution(fields);
+    case KernelKind::elementwise:
+      return Elementwise{fields.bytes("bytes")};
+    case KernelKind::layernorm:
+      return read_rows<LayerNorm>(fields);
+    case KernelKind::softmax:
+      return read_rows<Softmax>(fields);
+    case KernelKind::embedding:
+      return Embedding{fields.size("tokens"), fields.size("hidden"), fields.precision(),
+                       fields.flag("backward", false)};
+    case KernelKind::optimizer:
+      return OptimizerUpdate{fields.size("parameters"),
+                             fields.bytes("bytes_per_parameter", OptimizerUpdate{}.bytes_per_parameter)};
+    case KernelKind::axpy:
+      return Axpy{fields.size("n"), fields.precision(Precision::fp32), fields.parallelism()};
+    case KernelKind::scan:
+      return Scan{fields.size("n"), fields.precision(Precision::fp32), fields.parallelism()};
+    case KernelKind::mean_filter:
+      break;
+  }
+  return read_mean_filter(fields);
+}
+
+}  // namespace
+
+Kernel parse_kernel(std::string_view spec) {
+  const std::size_t colon = std::min(spec.find(':'), spec.size());
+  const auto kind = parse_enum<KernelKind>(spec.substr(0, colon));
+  try {
+    SpecFields fields(spec.substr(std::min(colon + 1, spec.size())));
+    const Kernel kernel = read_kernel(kind, fields);
+    fields.finish();
+    return kernel;
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{}: {}", name_of(kind), error.problem()));
+  }
+}
+
+}  // namespace fabricsim

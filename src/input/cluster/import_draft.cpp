@@ -1,0 +1,32 @@
+#include "input/cluster/import_draft.hpp"
+
+#include <algorithm>
+
+namespace fabricsim {
+
+bool ImportDraft::user_sets(std::string_view key) const {
+  return !key.empty() && std::ranges::any_of(settings_, [&](const Setting& setting) {
+    const Tree change = setting_document(setting, "");
+    const Tree* inner = &change;
+    for (const std::string& name : split(key, '.')) {
+      inner = inner == nullptr ? nullptr : inner->find(name);
+    }
+    return inner != nullptr;
+  });
+}
+
+void ImportDraft::assume(std::string_view key, std::string text) {
+  if (!user_sets(key)) {
+    assumptions_.push_back(std::move(text));
+  }
+}
+
+Tree ImportDraft::document() const {
+  Tree document = document_;
+  for (const Setting& setting : settings_) {
+    put(document, setting);
+  }
+  return document;
+}
+
+}  // namespace fabricsim

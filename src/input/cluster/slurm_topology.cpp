@@ -1,0 +1,172 @@
+#include "input/cluster/slurm_topology.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <unordered_map>
+#include <utility>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+#include "input/cluster/slurm_records.hpp"
+
+namespace fabricsim {
+namespace slurm {
+namespace {
+
+class ShapeReader {
+ public:
+  ShapeReader(std::vector<SlurmRecord> records, const std::string& file)
+      : records_(std::move(records)),
+        file_(file),
+        children_(records_.size()),
+        parents_(records_.size()),
+        own_nodes_(records_.size()) {}
+
+  SlurmTopology read() {
+    link_switches();
+    refuse_cycles();
+    count_leaves();
+    count_pods();
+    shape_.has_blocks = records_.front().is_block;
+    shape_.is_connected = shape_.has_blocks || is_one_network();
+    return std::move(shape_);
+  }
+
+ private:
+  [[noreturn]] void refuse(const SlurmRecord& record, const std::string& problem) const {
+    throw InputError({file_, record.line}, "", problem);
+  }
+
+  int size() const { return static_cast<int>(records_.size()); }
+
+  void link_switches() {
+    std::unordered_map<std::string, int> places;
+    for (int index = 0; index < size(); ++index) {
+      const SlurmRecord& record = records_[index];
+      if (const auto [first, is_new] = places.emplace(lower_case(record.name), index); !is_new) {
+        refuse(record, fmt::format("{} is also defined on line {}; keep one", in_quotes(record.name),
+                                   records_[first->second].line));
+      }
+      if (record.is_block != records_.front().is_block) {
+        refuse(record,
+               "the file mixes switches and blocks, and Slurm reads only those of its TopologyPlugin; keep one kind");
+      }
+    }
+    for (int index = 0; index < size(); ++index) {
+      for (const std::string& name : records_[index].switches.names()) {
+        const auto found = places.find(lower_case(name));
+        if (found == places.end()) {
+          refuse(records_[index],
+                 fmt::format("no line defines the switch {}; add its SwitchName= line", in_quotes(name)));
+        }
+        children_[index].push_back(found->second);
+        parents_[found->second].push_back(index);
+      }
+    }
+  }
+
+  void refuse_cycles() const {
+    std::vector<std::size_t> waiting(size());
+    std::vector<int> order;
+    for (int index = 0; index < size(); ++index) {
+      waiting[index] = children_[index].size();
+      if (waiting[index] == 0) {
+        order.push_back(index);
+      }
+    }
+    for (std::size_t next = 0; next < order.size(); ++next) {
+      for (const int parent : parents_[order[next]]) {
+        if (--waiting[parent] == 0) {
+          order.push_back(parent);
+        }
+      }
+    }
+    if (const auto stuck = std::ranges::find_if(waiting, [](std::size_t count) { return count > 0; });
+        stuck != waiting.end()) {
+      const SlurmRecord& record = records_[stuck - waiting.begin()];
+      refuse(record, fmt::format("the switches below {} form a cycle; list each only under those above it",
+                                 in_quotes(record.name)));
+    }
+  }
+
+  void count_leaves() {
+    std::unordered_map<std::string, int> first_leaf;
+    std::vector<bool> has_twin(size());
+    for (int leaf = 0; leaf < size(); ++leaf) {
+      std::unordered_map<int, int> shared;  // with each earlier leaf
+      std::string repeated;
+      for (const std::string& name : records_[leaf].nodes.names()) {
+        const auto [first, is_new] = first_leaf.try_emplace(lower_case(name), leaf);
+        own_nodes_[leaf] += is_new ? 1 : 0;
+        if (first->second != leaf) {
+          ++shared[first->second];
+          repeated = name;
+        }
+      }
+      if (own_nodes_[leaf] == 0 && shared.size() == 1 && shared.begin()->second == own_nodes_[shared.begin()->first]) {
+        has_twin[shared.begin()->first] = true;
+      } else if (!shared.empty()) {
+        shape_.node_listed_twice = repeated;
+      }
+    }
+    shape_.nodes = static_cast<int>(first_leaf.size());
+    if (shape_.nodes == 0) {
+      throw InputError({file_}, "", "no line lists a node; give each leaf switch or block its Nodes=");
+    }
+    shape_.has_rails = true;
+    for (int leaf = 0; leaf < size(); ++leaf) {
+      if (own_nodes_[leaf] > 0) {
+        shape_.leaf_nodes.push_back(own_nodes_[leaf]);
+        shape_.has_rails = shape_.has_rails && has_twin[leaf];
+      }
+    }
+  }
+
+  /// Spines that stand side by side over the same leaves are one pod.
+  void count_pods() {
+    std::vector<int> unclaimed = own_nodes_;
+    for (const std::vector<int>& children : children_) {
+      int nodes = 0;
+      for (const int child : children) {
+        nodes += std::exchange(unclaimed[child], 0);
+      }
+      if (nodes > 0) {
+        shape_.pod_nodes.push_back(nodes);
+      }
+    }
+  }
+
+  bool is_one_network() const {
+    std::vector<int> open{static_cast<int>(std::ranges::max_element(own_nodes_) - own_nodes_.begin())};
+    std::vector<bool> seen(size());
+    int nodes = 0;
+    while (!open.empty()) {
+      const int index = open.back();
+      open.pop_back();
+      if (!seen[index]) {
+        seen[index] = true;
+        nodes += own_nodes_[index];
+        open.insert(open.end(), children_[index].begin(), children_[index].end());
+        open.insert(open.end(), parents_[index].begin(), parents_[index].end());
+      }
+    }
+    return nodes == shape_.nodes;
+  }
+
+  std::vector<SlurmRecord> records_;
+  const std::string& file_;
+  std::vector<std::vector<int>> children_;
+  std::vector<std::vector<int>> parents_;
+  std::vector<int> own_nodes_;
+  SlurmTopology shape_;
+};
+
+}  // namespace
+}  // namespace slurm
+
+SlurmTopology parse_slurm_topology(std::string_view text, const std::string& file) {
+  return slurm::ShapeReader(parse_slurm_records(text, file), file).read();
+}
+
+}  // namespace fabricsim

@@ -1,0 +1,64 @@
+#include "report/collective/collective_report.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/format.hpp"
+
+namespace fabricsim {
+namespace {
+
+std::string collective_limit(const Fabric& fabric, const TimedCollective& result) {
+  if (result.traffic.phases.empty()) {
+    return "nothing";
+  }
+  if (result.full_link) {
+    return fabric.link_kind(*result.full_link);
+  }
+  return result.is_latency_bound ? "latency" : "channels";
+}
+
+std::string collective_answer(const Fabric& fabric, const CollectiveRun& run) {
+  const TimedCollective& largest = *std::ranges::max_element(run.results, {}, &TimedCollective::size);
+  if (largest.traffic.phases.empty()) {
+    return "One rank has nothing to send.";
+  }
+  std::string reason = largest.is_latency_bound ? "most of that is latency" : "the kernel's channels set the pace";
+  if (largest.full_link) {
+    reason = fmt::format("the fullest link is {} ({}, {} of payload)", fabric.link_name(*largest.full_link),
+                         fabric.link_kind(*largest.full_link), human(fabric.capacity(*largest.full_link)));
+  }
+  return fmt::format("{} takes {}, a bus bandwidth of {}; {}.", human(largest.size), human(largest.time),
+                     human(largest.bus_bandwidth), reason);
+}
+
+}  // namespace
+
+Report collective_report(const Fabric& fabric, const CollectiveRun& run) {
+  Report report{.title = fmt::format("{} on {} in {}", name_of(run.operation), counted(run.ranks, "GPU"),
+                                     counted(run.nodes, "node")),
+                .answer = collective_answer(fabric, run)};
+  report.json = {{"operation", name_of(run.operation)}, {"ranks", run.ranks}, {"results", Json::array()}};
+  Table table{.header = {"size", "time (us)", "algbw (GB/s)", "busbw (GB/s)", "algorithm", "protocol", "SMs", "limit"}};
+  for (const TimedCollective& result : run.results) {
+    const std::string algorithm(name_of(result.traffic.algorithm));
+    const std::string protocol(name_of(result.traffic.protocol));
+    table.rows.push_back({human(result.size), fmt::format("{:.1f}", result.time / microsecond),
+                          fmt::format("{:.2f}", result.algorithm_bandwidth / gigabyte_per_second),
+                          fmt::format("{:.2f}", result.bus_bandwidth / gigabyte_per_second), algorithm, protocol,
+                          std::to_string(result.traffic.sms), collective_limit(fabric, result)});
+    report.json["results"].push_back({{"size_bytes", static_cast<Count>(result.size.value())},
+                                      {"time_s", result.time.value()},
+                                      {"algorithm", algorithm},
+                                      {"protocol", protocol},
+                                      {"algorithm_bandwidth_bytes_per_s", result.algorithm_bandwidth.value()},
+                                      {"bus_bandwidth_bytes_per_s", result.bus_bandwidth.value()},
+                                      {"sms", result.traffic.sms},
+                                      {"limit", collective_limit(fabric, result)}});
+  }
+  report.blocks.emplace_back(std::move(table));
+  return report;
+}
+
+}  // namespace fabricsim

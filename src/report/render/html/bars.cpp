@@ -1,0 +1,92 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/format.hpp"
+#include "report/render/html/drawings.hpp"
+#include "report/render/html/markup.hpp"
+#include "report/render/html/scale.hpp"
+
+namespace fabricsim::html {
+namespace {
+
+double total_of(const chart::Bar& bar) {
+  double total = 0;
+  for (const chart::Segment& segment : bar.segments) {
+    total += segment.value;
+  }
+  return total;
+}
+
+std::string segment_text(const chart::Segment& segment, const chart::Bar& bar, chart::Measure measure) {
+  const std::string value = value_text(segment.value, measure);
+  return bar.segments.size() == 1 || measure == chart::Measure::share
+             ? value
+             : fmt::format("{} ({})", value, percent(segment.value / bar.limit.value_or(total_of(bar))));
+}
+
+/// One segment of each series. A series that only later bars have still takes its place among the others.
+std::vector<const chart::Segment*> legend_order(const chart::Bars& bars) {
+  std::vector<const chart::Segment*> order;
+  for (const chart::Bar& bar : bars.bars) {
+    std::ptrdiff_t next = 0;
+    for (const chart::Segment& segment : bar.segments) {
+      auto place =
+          std::ranges::find(order, segment.series.name, [](const chart::Segment* one) { return one->series.name; });
+      place = place == order.end() ? order.insert(order.begin() + next, &segment) : place;
+      next = place - order.begin() + 1;
+    }
+  }
+  return order;
+}
+
+std::string bar_marks(const chart::Bars& bars, const chart::Bar& bar, const Scale& scale, int height) {
+  std::string marks;
+  for (const Scale::Tick& tick : scale.ticks()) {
+    marks += fmt::format(R"(<line class="grid" x1="{0}" x2="{0}" y2="{1}"/>)", across(tick.at), height + 6);
+  }
+  double start = 0;
+  for (const chart::Segment& segment : bar.segments) {
+    marks += fmt::format(R"(<rect class="mark {}" x="{}" y="3" width="{}" height="{}">{}</rect>)",
+                         class_of(segment.series.hue), across(scale(start)), across(scale(segment.value)), height,
+                         tip_of((segment.series.name.empty() ? bar.label : segment.series.name) + ": " +
+                                segment_text(segment, bar, bars.axis.measure)));
+    start += segment.value;
+  }
+  if (bar.limit) {
+    marks += fmt::format(R"(<line class="limit" x1="{0}" x2="{0}" y2="{1}">{2}</line>)", across(scale(*bar.limit)),
+                         height + 6, tip_of(bars.limit_name + ": " + value_text(*bar.limit, bars.axis.measure)));
+  }
+  return marks;
+}
+
+}  // namespace
+
+std::string drawing(const chart::Bars& bars, std::string_view name) {
+  const bool is_alone = bars.bars.size() == 1;
+  double longest = 0;
+  Legend legend;
+  for (const chart::Bar& bar : bars.bars) {
+    longest = std::max({longest, total_of(bar), bar.limit.value_or(0)});
+  }
+  for (const chart::Segment* segment : legend_order(bars)) {
+    legend.add(segment->series, "swatch", is_alone ? segment_text(*segment, bars.bars.front(), bars.axis.measure) : "");
+  }
+  legend.add({bars.limit_name, chart::Hue::ink}, "upright");
+
+  const Scale scale(bars.axis, {0, longest}, true);
+  const int height = is_alone ? 40 : 18;
+  std::string rows;
+  for (const chart::Bar& bar : bars.bars) {
+    // Labels are HTML, which wraps on a phone.
+    if (!bar.label.empty()) {
+      rows +=
+          fmt::format(R"(<div class="caption"><span>{}</span><b>{}</b></div>)", escaped(bar.label), escaped(bar.note));
+    }
+    rows += plot(bar.label.empty() ? name : bar.label, {}, height + 6, bar_marks(bars, bar, scale, height));
+  }
+  rows += plot(scale.label(), {}, axis_height + 4, bottom_axis(scale, 0, 4));
+  return R"(<div class="bars">)" + rows + "</div>" + legend.markup();
+}
+
+}  // namespace fabricsim::html

@@ -1,0 +1,133 @@
+#include "report/search/compare_report.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/format.hpp"
+#include "report/search/campaign_json.hpp"
+#include "report/search/layout_json.hpp"
+#include "study/search/plan.hpp"
+
+namespace fabricsim {
+namespace {
+
+double useful_throughput(const Campaign& campaign) { return throughput_of(campaign.job) * campaign.goodput.useful; }
+
+/// Dollars for a billion tokens or samples, which compares jobs with no `training.tokens` too.
+std::optional<double> usd_per_billion(const Campaign& campaign) {
+  if (const std::optional<double>& rate = campaign.upkeep.usd_per_hour) {
+    return 1e9 * *rate / hour.value() / useful_throughput(campaign);
+  }
+  return std::nullopt;
+}
+
+std::vector<std::pair<std::string, std::string>> compared_figures(const Campaign& one) {
+  const JobResult& job = one.job;
+  const std::optional<RunCost>& run = one.run;
+  const auto price = [](const std::optional<double>& usd) { return usd ? dollars(*usd) : ""; };
+  return {{"Best layout", short_layout(job)},
+          {"Step", human(job.step_time)},
+          {"Speed", fmt::format("{} {}", human(throughput_of(job)), throughput_unit(job))},
+          {"MFU", percent(mfu(job.training.value(), job.step_time))},
+          {"Goodput", percent(one.goodput.useful)},
+          {"Time to train", run ? human(run->time) : ""},
+          {"GPU-hours", run ? human_count(run->gpu_hours) : ""},
+          {"Cost", run ? price(run->usd) : ""},
+          {job.training.value().tokens > 0 ? "Cost of 1B tokens" : "Cost of 1B samples", price(usd_per_billion(one))},
+          {"Purchase", price(one.upkeep.purchase_usd)},
+          {"Energy", run ? human(run->energy) : ""},
+          {"Peak power", human(one.upkeep.peak_power)},
+          {"Switches, cables", fmt::format("{}, {}", with_commas(one.upkeep.inventory.switches()),
+                                           with_commas(one.upkeep.inventory.cables()))}};
+}
+
+Table compare_table(const std::vector<Scenario>& scenarios, const std::vector<Contender>& contenders) {
+  Table table{fmt::format("Side by side ({})", layout_legend), {""}, {{"Model"}, {"Cluster"}}};
+  for (std::size_t index = 0; index < contenders.size(); ++index) {
+    table.header.push_back(contenders[index].name);
+    table.rows[0].push_back(model_name(scenarios[index]));
+    table.rows[1].push_back(cluster_phrase(scenarios[index].cluster));
+    if (const std::optional<Campaign>& best = contenders[index].best) {
+      std::size_t row = 2;
+      for (const auto& [label, value] : compared_figures(*best)) {
+        table.rows.resize(std::max(table.rows.size(), row + 1), {label});
+        table.rows[row].resize(index + 1);
+        table.rows[row++].push_back(value);
+      }
+    }
+  }
+  std::erase_if(table.rows, [](const std::vector<std::string>& row) {
+    return std::all_of(row.begin() + 1, row.end(), [](const std::string& cell) { return cell.empty(); });
+  });
+  return table;
+}
+
+/// "A is the fastest, by 12.0%.", from a figure of which less is better.
+std::string leader_sentence(std::vector<std::pair<double, std::string>> figures, const char* quality,
+                            const char* more) {
+  if (figures.size() < 2) {
+    return "";
+  }
+  std::stable_sort(figures.begin(), figures.end(), [](const auto& a, const auto& b) { return a.first < b.first; });
+  const double lead = figures[1].first / figures[0].first - 1;
+  return fmt::format("{} is the {}; {} {} {} more{}. ", figures[0].second, quality, figures[1].second, more,
+                     percent(lead), lead <= too_close_to_call ? ", which is too close to call" : "");
+}
+
+std::string compare_answer(const std::vector<Contender>& contenders) {
+  std::vector<std::pair<double, std::string>> times;
+  std::vector<std::pair<double, std::string>> costs;
+  std::string unfit;
+  for (const Contender& one : contenders) {
+    if (!one.best) {
+      unfit += fmt::format("{} does not fit in memory. ", one.name);
+      continue;
+    }
+    times.emplace_back(1 / useful_throughput(*one.best), one.name);
+    if (const std::optional<double> usd = usd_per_billion(*one.best)) {
+      costs.emplace_back(*usd, one.name);
+    }
+  }
+  return std::string(
+      trimmed(leader_sentence(times, "fastest", "takes") + leader_sentence(costs, "cheapest", "costs") + unfit));
+}
+
+bool is_same_work(const Scenario& a, const Scenario& b) {
+  return parameter_count(a.workload.model.value()) == parameter_count(b.workload.model.value()) &&
+         a.workload.training.tokens == b.workload.training.tokens;
+}
+
+}  // namespace
+
+Report compare_report(const std::vector<Scenario>& scenarios, const std::vector<Contender>& contenders) {
+  Report report{.title = fmt::format("{}, each in its best layout", counted(std::ssize(contenders), "job")),
+                .answer = compare_answer(contenders),
+                .blocks = {compare_table(scenarios, contenders)},
+                .json = {{"results", Json::array()}}};
+  std::vector<const Scenario*> all;
+  std::vector<std::string> cautions;
+  for (std::size_t index = 0; index < contenders.size(); ++index) {
+    const Contender& one = contenders[index];
+    all.push_back(&scenarios[index]);
+    Json& record = report.json["results"].emplace_back(Json{{"name", one.name}});
+    if (!one.best) {
+      record.update({{"fits", false}, {"closest", near_miss_json(one.near_miss)}});
+      report.blocks.emplace_back(Paragraph{one.name + ": " + near_miss_sentence(one.near_miss)});
+      continue;
+    }
+    record.update(campaign_json(*one.best, *scenarios[index].origins));
+    for (const std::string& caution : one.best->job.training.value().cautions) {
+      cautions.push_back(one.name + ": " + caution);
+    }
+  }
+  if (!std::all_of(scenarios.begin(), scenarios.end(),
+                   [&](const Scenario& one) { return is_same_work(one, scenarios.front()); })) {
+    cautions.emplace_back("The jobs differ in their model or their tokens; the answer compares them token for token.");
+  }
+  add_assumed_operations(report, all);
+  add_cautions(report, cautions);
+  return report;
+}
+
+}  // namespace fabricsim

@@ -1,0 +1,193 @@
+#include "report/search/layout_json.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/format.hpp"
+#include "report/simulate/job_json.hpp"
+#include "scenario/keys/training_keys.hpp"
+
+namespace fabricsim {
+namespace {
+
+Json plain_value(Slot& slot) {
+  switch (slot.kind()) {
+    case Slot::Kind::count:
+    case Slot::Kind::number:
+    case Slot::Kind::flag:
+      return Json::parse(slot.print());
+    case Slot::Kind::list: {
+      Json items = Json::array();
+      for (std::size_t index = 0; index < slot.size(); ++index) {
+        items.push_back(plain_value(*slot.item(index)));
+      }
+      return items;
+    }
+    default:
+      return slot.print();
+  }
+}
+
+/// The keys under `path` that the user wrote, and those that `wanted` names.
+Json written_keys(const Keys& keys, const std::string& path, const Origins& origins,
+                  const std::vector<std::string>& wanted) {
+  Json json = Json::object();
+  for (const Key& key : keys) {
+    const std::string name(key.name);
+    const std::string dotted = join({path, name}, ".");
+    const auto origin = origins.find(dotted);
+    const bool is_written = origin != origins.end() && !origin->second.in_catalog;
+    if (!key.slot->is_set()) {
+      continue;
+    }
+    if (key.slot->kind() != Slot::Kind::section) {
+      if (is_written || std::count(wanted.begin(), wanted.end(), dotted) > 0) {
+        json[name] = plain_value(*key.slot);
+      }
+    } else if (const Json inner = written_keys(key.slot->keys(), dotted, origins, wanted);
+               origin != origins.end() && !origin->second.preset.empty()) {
+      json[name] = inner.empty() ? Json(origin->second.preset) : Json{{"base", origin->second.preset}};
+      for (const auto& [changed, value] : inner.items()) {
+        json[name][changed] = value;
+      }
+    } else if (is_written || !inner.empty()) {
+      json[name] = inner;
+    }
+  }
+  return json;
+}
+
+std::string flow_yaml(const Json& value) {
+  std::vector<std::string> items;
+  if (value.is_structured()) {
+    for (const auto& [name, inner] : value.items()) {
+      items.push_back((value.is_object() ? name + ": " : "") + flow_yaml(inner));
+    }
+    return value.is_object() ? "{" + join(items, ", ") + "}" : "[" + join(items, ", ") + "]";
+  }
+  const std::string text = value.dump(-1, ' ', false, Json::error_handler_t::replace);
+  const bool needs_no_quotes =
+      text.size() > 2 && text.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-_./", 1) == text.size() - 1;
+  return value.is_string() && needs_no_quotes ? text.substr(1, text.size() - 2) : text;
+}
+
+}  // namespace
+
+Json training_json(const JobResult& job, const Origins& origins) {
+  Training training = job.training.value().training;
+  const Parallel& parallel = training.parallel;
+  std::vector<std::string> wanted;
+  for (const char* name : {"global_batch", "micro_batch", "parallel.tensor", "parallel.pipeline", "parallel.context",
+                           "parallel.expert", "parallel.data", "virtual_stages", "zero", "recompute"}) {
+    wanted.push_back(join({"training", name}, "."));
+  }
+  if (parallel.expert_tensor != parallel.tensor) {
+    wanted.emplace_back("training.parallel.expert_tensor");
+  }
+  if (parallel.shard != parallel.context * parallel.data.value()) {
+    wanted.emplace_back("training.parallel.shard");
+  }
+  return written_keys(keys_of(training), "training", origins, wanted);
+}
+
+Listing training_listing(const JobResult& job, const Origins& origins) {
+  Listing listing{"To paste into the job", "training:\n"};
+  const Json training = training_json(job, origins);
+  for (const auto& [name, value] : training.items()) {
+    listing.text += fmt::format("  {}: {}\n", name, flow_yaml(value));
+  }
+  return listing;
+}
+
+Json layout_json(const JobResult& job, const Origins& origins) {
+  Json json{{"training", training_json(job, origins)}};
+  json.update(job_json(job));
+  return json;
+}
+
+std::string layout_phrase(const JobResult& job) {
+  const StepFacts& facts = job.training.value();
+  const Recompute recompute = facts.training.recompute;
+  return facts.layout + (recompute == Recompute::none ? "" : fmt::format(", {} recomputation", name_of(recompute)));
+}
+
+std::string short_layout(const JobResult& job) {
+  const Training& training = job.training.value().training;
+  const Parallel& parallel = training.parallel;
+  std::string text;
+  for (const auto& [letter, size] : {std::pair{'t', parallel.tensor},
+                                     {'c', parallel.context},
+                                     {'p', parallel.pipeline},
+                                     {'d', parallel.data.value()},
+                                     {'e', parallel.expert},
+                                     {'v', training.virtual_stages.value()}}) {
+    text += size > 1 || letter == 'd' ? fmt::format("{}{} ", letter, size) : "";
+  }
+  text += fmt::format("b{} z{}", training.micro_batch.value(), training.zero.value());
+  if (parallel.shard != parallel.context * parallel.data.value()) {
+    text += fmt::format(" shard {}", parallel.shard.value());
+  }
+  if (parallel.expert_tensor != parallel.tensor) {
+    text += fmt::format(" expert_tensor {}", parallel.expert_tensor.value());
+  }
+  return training.recompute == Recompute::none ? text : fmt::format("{} {}", text, name_of(training.recompute));
+}
+
+double throughput_of(const JobResult& job) {
+  const StepFacts& facts = job.training.value();
+  return static_cast<double>(facts.tokens > 0 ? facts.tokens : facts.samples) / job.step_time.value();
+}
+
+std::string throughput_unit(const JobResult& job) { return job.training.value().tokens > 0 ? "tokens/s" : "samples/s"; }
+
+std::string signed_percent(double ratio) {
+  const double tenths = std::round(1000 * (ratio - 1));
+  return tenths == 0 ? "0.0%" : fmt::format("{:+.1f}%", tenths / 10);
+}
+
+std::string model_name(const Scenario& scenario) {
+  const std::string& name = scenario.workload.model.value().name;
+  return name.empty() ? "the model" : name;
+}
+
+std::string cluster_phrase(const Cluster& cluster) {
+  std::vector<std::string> groups;
+  for (const NodeGroup& group : node_groups(cluster)) {
+    groups.push_back(fmt::format("{} of {} {}", counted(group.nodes, "node"),
+                                 cluster.gpus_per_node.value_or(group.node.gpus), group.node.gpu.name));
+  }
+  return join(groups, " and ");
+}
+
+std::string near_miss_sentence(const std::optional<NearMiss>& miss) {
+  if (!miss) {
+    return "No layout fits in memory with the keys that are fixed.";
+  }
+  return fmt::format("No layout fits in memory. The closest needs {} more than a GPU's {}: {}, recompute {}.",
+                     human(miss->excess), human(miss->capacity), miss->layout, name_of(miss->training.recompute));
+}
+
+Json near_miss_json(const std::optional<NearMiss>& miss) {
+  if (!miss) {
+    return nullptr;
+  }
+  return {{"layout", miss->layout},
+          {"recompute", name_of(miss->training.recompute)},
+          {"excess_memory_bytes", std::llround(miss->excess.value())},
+          {"memory_capacity_bytes", std::llround(miss->capacity.value())}};
+}
+
+void add_cautions(Report& report, const std::vector<std::string>& cautions) {
+  Json& listed = report.json["cautions"];
+  listed = listed.is_array() ? listed : Json::array();
+  for (const std::string& caution : cautions) {
+    if (std::find(listed.begin(), listed.end(), caution) == listed.end()) {
+      listed.push_back(caution);
+      report.blocks.emplace_back(Paragraph{caution, true});
+    }
+  }
+}
+
+}  // namespace fabricsim

@@ -1,0 +1,236 @@
+#include "report/simulate/simulate_report.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/format.hpp"
+#include "report/search/layout_json.hpp"
+#include "report/simulate/job_json.hpp"
+#include "scenario/assumptions.hpp"
+#include "scenario/keys/cluster_keys.hpp"
+#include "scenario/keys/training_keys.hpp"
+
+namespace fabricsim {
+namespace {
+
+std::string share_bar(double share) {
+  constexpr double full_width = 40;
+  std::string bar(std::lround(std::clamp(share, 0.0, 1.0) * full_width), '#');
+  return bar;
+}
+
+std::string step_sentence(const JobResult& job) {
+  if (!job.training) {
+    return fmt::format("The tasks take {} on {}.", human(job.step_time), counted(job.gpus, "GPU"));
+  }
+  const StepFacts& facts = *job.training;
+  const StageMemory& memory = fullest_stage(facts);
+  const double rate = static_cast<double>(facts.tokens > 0 ? facts.tokens : facts.samples) / job.step_time.value();
+  const std::string fit = memory.fits() ? "It fits in memory."
+                                        : fmt::format("It does not fit in memory, by {}.",
+                                                      human(memory.peak + memory.reserve - memory.capacity));
+  return fmt::format("A step takes {} on {}: {} {}/s at {} MFU. {}", human(job.step_time), counted(job.gpus, "GPU"),
+                     human(rate), facts.tokens > 0 ? "tokens" : "samples", percent(mfu(facts, job.step_time)), fit);
+}
+
+Facts training_facts(const JobResult& job, const StepFacts& facts) {
+  std::string parameters = with_commas(facts.parameters);
+  if (facts.active_parameters != facts.parameters) {
+    parameters += fmt::format(" ({} active for each token)", human_count(static_cast<double>(facts.active_parameters)));
+  }
+  Facts lines{.lines = {{"Parameters", parameters}, {"Layout", facts.layout}}};
+  if (const std::optional<Seconds> time = time_to_train(facts, job.step_time)) {
+    lines.lines.emplace_back("Time to train",
+                             fmt::format("{} for {} {}, before failures and checkpoints", human(*time),
+                                         human_count(static_cast<double>(facts.training.tokens.value_or(0))),
+                                         facts.tokens > 0 ? "tokens" : "samples"));
+  }
+  return lines;
+}
+
+Table breakdown_table(const JobResult& job) {
+  Table table{.title = "Where the time goes"};
+  for (const PartTime& part : job.breakdown.parts) {
+    const double share = part.time / job.step_time;
+    table.rows.push_back({label_of(part.part), human(part.time), percent(share), share_bar(share)});
+  }
+  return table;
+}
+
+Table memory_table(const StepFacts& facts) {
+  const StageMemory& memory = fullest_stage(facts);
+  const std::string where =
+      facts.memory.size() > 1 ? fmt::format(" of stage {}, the fullest", &memory - facts.memory.data()) : "";
+  Table table{.title = fmt::format("Memory on a GPU{}: {} at the peak, of {}", where, human(memory.peak),
+                                   human(memory.capacity))};
+  std::vector<MemoryPart> parts = memory.parts;
+  parts.push_back({"allocator's reserve", memory.reserve});
+  for (MemoryPart& part : parts) {
+    if (part.size > Bytes{}) {
+      std::replace(part.name.begin(), part.name.end(), '_', ' ');
+      table.rows.push_back(
+          {part.name, human(part.size), percent(part.size / memory.capacity), share_bar(part.size / memory.capacity)});
+    }
+  }
+  return table;
+}
+
+Table collectives_table(const JobResult& job) {
+  Table table{"Communication, hidden or not",
+              {"for", "operation", "GPUs", "calls", "size", "algorithm", "time", "bus bandwidth"}};
+  for (const CollectiveUse& use : job.collectives) {
+    const std::string label = label_of(use.part);
+    table.rows.push_back({use.part == Part::communication ? "tasks" : label.substr(0, label.find(' ')),
+                          std::string(name_of(use.operation)), with_commas(use.ranks), with_commas(use.calls),
+                          human(use.size), fmt::format("{} {}", name_of(use.algorithm), name_of(use.protocol)),
+                          human(use.time), human(use.bus_bandwidth)});
+  }
+  return table;
+}
+
+Table tasks_table(const JobResult& job) {
+  Table table{"Tasks", {"name", "start", "end", "takes"}};
+  for (const TaskTimes& task : job.tasks) {
+    table.rows.push_back({task.name, human(task.start), human(task.end), human(task.end - task.start)});
+  }
+  return table;
+}
+
+void add_job_blocks(std::vector<Block>& blocks, const JobResult& job) {
+  Facts facts = job.training ? training_facts(job, *job.training) : Facts{};
+  facts.lines.emplace_back("Bottleneck", job.bottleneck);
+  if (job.training && !job.training->memory_advice.empty()) {
+    facts.lines.emplace_back("To fit", job.training->memory_advice);
+  }
+  blocks.emplace_back(facts);
+  if (!job.tasks.empty()) {
+    blocks.emplace_back(tasks_table(job));
+  }
+  if (!job.breakdown.parts.empty()) {
+    blocks.emplace_back(breakdown_table(job));
+  }
+  if (job.training) {
+    blocks.emplace_back(memory_table(*job.training));
+  }
+  if (!job.collectives.empty()) {
+    blocks.emplace_back(collectives_table(job));
+  }
+}
+
+Json detailed_job_json(const JobResult& job) {
+  Json json = job_json(job);
+  json["collectives"] = Json::array();
+  for (const CollectiveUse& use : job.collectives) {
+    json["collectives"].push_back({{"part", name_of(use.part)},
+                                   {"operation", name_of(use.operation)},
+                                   {"ranks", use.ranks},
+                                   {"calls", use.calls},
+                                   {"size_bytes", use.size.value()},
+                                   {"algorithm", name_of(use.algorithm)},
+                                   {"protocol", name_of(use.protocol)},
+                                   {"time_s", use.time.value()},
+                                   {"bus_bandwidth_bytes_per_s", use.bus_bandwidth.value()}});
+  }
+  if (job.training) {
+    for (const StageMemory& stage : job.training->memory) {
+      json["stage_peak_memory_bytes"].push_back(std::llround(stage.peak.value()));
+    }
+    if (!job.training->memory_advice.empty()) {
+      json["memory_advice"] = job.training->memory_advice;
+    }
+  }
+  return json;
+}
+
+std::vector<Assumption> assumptions_of(const Scenario& scenario, const Simulation& simulation) {
+  Cluster cluster = with_defaults(scenario.cluster);
+  std::vector<Assumption> assumed = assumed_defaults(keys_of(cluster), "cluster", *scenario.origins);
+  if (const std::vector<NodeGroup> groups = node_groups(cluster); groups.size() == 1 && groups[0].nodes == 1) {
+    std::erase_if(assumed, [](const Assumption& one) { return one.key.starts_with("cluster.network."); });
+  }
+  for (std::size_t index = 0; index < simulation.jobs.size(); ++index) {
+    if (const std::optional<StepFacts>& facts = simulation.jobs[index].training) {
+      Training training = facts->training;
+      const std::string path = scenario.jobs.empty() ? "training" : fmt::format("jobs.{}.training", index);
+      const std::vector<Assumption> more = assumed_defaults(keys_of(training), path, *scenario.origins);
+      assumed.insert(assumed.end(), more.begin(), more.end());
+    }
+  }
+  return assumed;
+}
+
+/// The busiest links, the defaults and the cautions, which close the report.
+void add_context(Report& report, const Scenario& scenario, const Simulation& simulation) {
+  Facts facts;
+  std::vector<std::string> links;
+  report.json["busiest_links"] = Json::array();
+  for (const BusyLink& link : simulation.busiest_links) {
+    constexpr std::size_t most_shown = 3;
+    if (links.size() < most_shown) {
+      links.push_back(fmt::format("{} {} ({})", link.kind, percent(link.utilisation), link.name));
+    }
+    report.json["busiest_links"].push_back(
+        {{"kind", link.kind}, {"name", link.name}, {"bytes", link.bytes.value()}, {"utilisation", link.utilisation}});
+  }
+  if (!links.empty()) {
+    facts.lines.emplace_back("Busiest links", join(links, "; "));
+  }
+  std::vector<std::string> assumed;
+  report.json["assumed"] = Json::object();
+  for (const auto& [key, value] : assumptions_of(scenario, simulation)) {
+    assumed.push_back(join({key, value}, "="));
+    report.json["assumed"][key] = value;
+  }
+  if (!assumed.empty()) {
+    facts.lines.emplace_back("Assumed", join(assumed, ", "));
+  }
+  if (!facts.lines.empty()) {
+    report.blocks.emplace_back(facts);
+  }
+  std::vector<std::string> cautions = simulation.cautions;
+  for (const JobResult& job : simulation.jobs) {
+    if (job.training) {
+      cautions.insert(cautions.end(), job.training->cautions.begin(), job.training->cautions.end());
+    }
+  }
+  for (const std::string& caution : cautions) {
+    report.blocks.emplace_back(Paragraph{caution, true});
+  }
+  report.json["cautions"] = cautions;
+  report.json["rank_classes"] = simulation.timeline.classes.size();
+}
+
+}  // namespace
+
+Report simulate_report(const Scenario& scenario, const Simulation& simulation) {
+  Report report;
+  const std::string hardware = cluster_phrase(scenario.cluster);
+  if (scenario.jobs.empty()) {
+    const JobResult& job = simulation.jobs.front();
+    report.title =
+        fmt::format("{} on {}", !job.name.empty() ? job.name : (job.training ? "A model" : "Tasks"), hardware);
+    report.answer = step_sentence(job);
+    report.json = detailed_job_json(job);
+    add_job_blocks(report.blocks, job);
+  } else {
+    report.title = fmt::format("{} on {}", counted(std::ssize(simulation.jobs), "job"), hardware);
+    const Seconds last_end = std::ranges::max_element(simulation.jobs, {}, &JobResult::step_time)->step_time;
+    report.answer = fmt::format("Started together, the last job ends its step after {}.", human(last_end));
+    report.json["step_time_s"] = last_end.value();
+    for (const JobResult& job : simulation.jobs) {
+      report.blocks.emplace_back(Paragraph{job.name + ": " + step_sentence(job)});
+      add_job_blocks(report.blocks, job);
+      report.json["results"].push_back({{"name", job.name}});
+      report.json["results"].back().update(detailed_job_json(job));
+    }
+  }
+  if (scenario.origins->contains("name")) {
+    report.title = scenario.name + ": " + report.title;
+  }
+  add_context(report, scenario, simulation);
+  return report;
+}
+
+}  // namespace fabricsim

@@ -1,0 +1,120 @@
+#include "report/sweep/sweep_report.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/format.hpp"
+#include "report/simulate/job_json.hpp"
+
+namespace fabricsim {
+namespace {
+
+/// A number or a flag as one, and anything else as it was typed.
+Json setting_json(const std::string& text) {
+  const Json value = text.find_first_of("[{") == 0 ? Json() : Json::parse(text, nullptr, false);
+  return value.is_number() || value.is_boolean() ? value : Json(text);
+}
+
+std::optional<double> number_in(const Json& row, const char* key) {
+  return row.contains(key) && row[key].is_number() ? std::optional(row[key].get<double>()) : std::nullopt;
+}
+
+std::optional<double> rate_in(const Json& row) {
+  const std::optional<double> tokens = number_in(row, "tokens_per_s");
+  return tokens ? tokens : number_in(row, "samples_per_s");
+}
+
+bool overflows(const Json& row) { return row.value("fits", Json(true)) == false; }
+
+std::vector<std::string> sweep_cells(const Json& row) {
+  if (row.contains("error")) {
+    return {"", "", "", "", "", row["error"].get<std::string>()};
+  }
+  const auto cell = [](const std::optional<double>& number, auto format) { return number ? format(*number) : ""; };
+  const auto plain = [](double number) { return human(number); };
+  return {cell(number_in(row, "gpus"), [](double gpus) { return with_commas(static_cast<Count>(gpus)); }),
+          human(Seconds(row["step_time_s"].get<double>())),
+          cell(rate_in(row), plain),
+          cell(number_in(row, "mfu"), percent),
+          cell(number_in(row, "peak_memory_bytes"), [](double size) { return human(Bytes(size)); }),
+          overflows(row) ? "does not fit" : ""};
+}
+
+std::string sweep_answer(const SweepResult& sweep) {
+  const std::vector<Axis>& axes = sweep.identity.axes;
+  Count failed = 0;
+  Count best = -1;
+  double best_rate = 0;
+  for (const auto& [index, row] : sweep.rows) {
+    if (row.contains("error")) {
+      ++failed;
+    } else if (const double rate = rate_in(row).value_or(1 / row["step_time_s"].get<double>());
+               !overflows(row) && rate > best_rate) {
+      best = index;
+      best_rate = rate;
+    }
+  }
+  std::string answer = counted(std::ssize(sweep.rows), "row") +
+                       (failed > 0 ? fmt::format(", of which {} failed.", with_commas(failed)) : ".");
+  if (best >= 0) {
+    std::vector<std::string> settings = values_of_row(axes, best);
+    for (std::size_t axis = 0; axis < axes.size(); ++axis) {
+      settings[axis].insert(0, axes[axis].key + "=");
+    }
+    answer += fmt::format(" The fastest that fits has {}.", join(settings, ", "));
+  }
+  return answer;
+}
+
+}  // namespace
+
+Json sweep_row_json(const std::vector<Axis>& axes, const SweepRow& row) {
+  Json json;
+  for (std::size_t axis = 0; axis < axes.size(); ++axis) {
+    json["settings"][axes[axis].key] = setting_json(row.values[axis]);
+  }
+  if (!row.error.empty()) {
+    json["error"] = row.error;
+  } else if (!row.has_several_jobs) {
+    json.update(job_json(row.jobs.front()));
+  } else {
+    json["step_time_s"] = 0.0;
+    for (const JobResult& job : row.jobs) {
+      json["step_time_s"] = std::max(json["step_time_s"].get<double>(), job.step_time.value());
+      json["results"].emplace_back(Json{{"name", job.name}}).update(job_json(job));
+    }
+  }
+  return json;
+}
+
+bool is_sweep_row(const Json& row) {
+  return row.is_object() && row.contains("settings") &&
+         (row.contains("error") ? row["error"].is_string() : number_in(row, "step_time_s").has_value());
+}
+
+Report sweep_report(const SweepResult& sweep) {
+  const auto& [fingerprint, axes, shard] = sweep.identity;
+  Table table;
+  for (const Axis& axis : axes) {
+    table.header.push_back(axis.key);
+  }
+  Report report{.title = "Sweep of " + join(table.header, ", ") +
+                         (shard.count > 1 ? fmt::format(": shard {}/{}", shard.index, shard.count) : ""),
+                .answer = sweep_answer(sweep),
+                .json = sweep_header("fabricsim-sweep", sweep.identity)};
+  Json& results = report.json["results"] = Json::array();
+  bool has_tokens = false;
+  for (const auto& [index, row] : sweep.rows) {
+    std::vector<std::string>& cells = table.rows.emplace_back(values_of_row(axes, index));
+    const std::vector<std::string> figures = sweep_cells(row);
+    cells.insert(cells.end(), figures.begin(), figures.end());
+    has_tokens = has_tokens || row.contains("tokens_per_s");
+    results.push_back(row);
+  }
+  table.header.insert(table.header.end(), {"GPUs", "step", has_tokens ? "tokens/s" : "samples/s", "MFU", "memory"});
+  report.blocks.emplace_back(std::move(table));
+  return report;
+}
+
+}  // namespace fabricsim

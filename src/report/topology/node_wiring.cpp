@@ -1,0 +1,138 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "report/topology/wiring.hpp"
+
+namespace fabricsim::chart {
+namespace {
+
+/// Lays the PCIe tree out so that a parent is as wide as its children together, and every link drops straight down.
+class NodeLayout {
+ public:
+  NodeLayout(const NodeWiring& wiring, LinkId first_link) : wiring_(wiring) {
+    std::vector<std::string> sockets;
+    std::set<std::pair<std::string, std::string>> pairs;
+    for (const auto& [link, from, to] : wiring.links()) {
+      const bool is_in_tree =
+          link.kind != LinkKind::nvlink && link.kind != LinkKind::socket_link && link.kind != LinkKind::host_staging;
+      if (link.kind == LinkKind::host_memory) {
+        sockets.push_back(from);
+      } else if (is_in_tree && pairs.emplace(std::minmax(from, to)).second) {
+        children_[to].push_back(from);  // of a pair of links, the one toward the socket comes first
+      }
+    }
+    for (const std::string& socket : sockets) {
+      place(socket, 0);
+      next_column_ += 0.75;
+    }
+    settle_rows();
+    add_wires(first_link);
+  }
+
+  Wiring finish() && { return std::move(drawn_); }
+
+ private:
+  std::size_t add_box(const std::string& name, int row, Interval columns) {
+    const std::size_t space = std::min(name.rfind(' '), name.size());
+    boxes_[name] = drawn_.boxes.size();
+    drawn_.boxes.push_back({name.substr(0, space), name.substr(std::min(space + 1, name.size())), name, row, columns});
+    return drawn_.boxes.size() - 1;
+  }
+
+  /// GPUs and NICs take turns, since they stand in different rows and can then be wider than a column.
+  std::vector<std::string> ordered_children(const std::string& name) {
+    std::vector<std::pair<int, std::string>> turns;
+    std::map<std::string, int> seen;
+    for (const std::string& child : children_[name]) {
+      const std::string kind = child.substr(0, 3);
+      turns.emplace_back(kind == "GPU" || kind == "NIC" ? seen[kind]++ : -1, child);
+    }
+    std::ranges::stable_sort(turns, {}, &std::pair<int, std::string>::first);
+    std::vector<std::string> ordered;
+    ordered.reserve(turns.size());
+    for (auto& turn : turns) {
+      ordered.push_back(std::move(turn.second));
+    }
+    return ordered;
+  }
+
+  void place(const std::string& name, int depth) {
+    const std::size_t box = add_box(name, depth, {next_column_ + 0.06});
+    const std::vector<std::string> children = ordered_children(name);
+    for (const std::string& child : children) {
+      place(child, depth + 1);
+    }
+    next_column_ += children.empty() ? 1 : 0;
+    drawn_.boxes[box].columns.end = next_column_ - 0.06;
+    if (Box& placed = drawn_.boxes[box]; placed.kind != "GPU" && placed.kind != "NIC") {
+      deepest_switch_ = std::max(deepest_switch_, depth);
+      placed.kind = placed.kind == "PCIe switch" && children.size() < 4 ? "switch" : placed.kind;
+    }
+  }
+
+  void settle_rows() {
+    const int gpu_row = deepest_switch_ + (wiring_.nics() > 0 ? 2 : 1);
+    std::vector<Box*> devices;
+    for (Box& box : drawn_.boxes) {
+      if (box.kind == "GPU" || box.kind == "NIC") {
+        box.row = box.kind == "GPU" ? gpu_row : deepest_switch_ + 1;
+        devices.push_back(&box);
+      }
+    }
+    const auto are_neighbours = [](const Box* a, const Box* b) {
+      return a->row == b->row && b->columns.start - a->columns.end < 0.5;
+    };
+    if (std::ranges::adjacent_find(devices, are_neighbours) == devices.end()) {
+      for (Box* box : devices) {
+        box->columns = {box->columns.start - 0.25, box->columns.end + 0.25};
+      }
+    }
+    if (wiring_.has_switch()) {
+      add_box("NVSwitch", gpu_row + 1, {margin, next_column_ - 0.75});
+    }
+  }
+
+  void add_wires(LinkId first_link) {
+    std::map<std::pair<std::size_t, std::size_t>, Wire> wires;
+    for (LinkId index = 0; index < std::ssize(wiring_.links()); ++index) {
+      const NodeLink& link = wiring_.links()[index];
+      const auto from = boxes_.find(link.from);
+      auto to = boxes_.find(link.to);
+      const bool joins_sockets = link.link.kind == LinkKind::socket_link;
+      if (joins_sockets && from != boxes_.end() && to == boxes_.end()) {
+        to = boxes_.find(
+            fmt::format("CPU {}", std::stoi(drawn_.boxes[from->second].index) + 1));  // more than two, in a row
+      }
+      if (from != boxes_.end() && to != boxes_.end()) {
+        Wire& wire =
+            wires.try_emplace(std::minmax(from->second, to->second), Wire{from->second, to->second}).first->second;
+        wire.links.push_back(first_link + index);
+        wire.is_level = joins_sockets;
+      }
+    }
+    for (auto& [ends, wire] : wires) {
+      drawn_.wires.push_back(std::move(wire));
+    }
+  }
+
+  static constexpr double margin = 0.25;
+
+  const NodeWiring& wiring_;
+  std::map<std::string, std::vector<std::string>> children_;
+  std::map<std::string, std::size_t> boxes_;
+  Wiring drawn_;
+  double next_column_ = margin;
+  int deepest_switch_ = 0;
+};
+
+}  // namespace
+
+Wiring node_wiring(const Fabric& fabric, int node) {
+  const NodePlace& place = fabric.place(node);
+  return NodeLayout(fabric.wiring(place.kind), place.first_link).finish();
+}
+
+}  // namespace fabricsim::chart

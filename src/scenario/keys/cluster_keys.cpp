@@ -1,0 +1,151 @@
+#include "scenario/keys/cluster_keys.hpp"
+
+#include "core/limits.hpp"
+#include "scenario/bind.hpp"
+#include "scenario/keys/gpu_keys.hpp"
+
+namespace fabricsim {
+
+Keys keys_of(PcieSlot& slot) {
+  return {
+      key("socket", slot.socket, "The socket whose root complex it hangs from.").between(0, limits::gpus_in_node - 1),
+      key("switch", slot.pcie_switch, "The PCIe switch that it hangs from, by its place in `switches`.")
+          .between(0, 4 * limits::gpus_in_node),
+      key("lanes", slot.lanes, "The width of its link.").between(1, 128),
+  };
+}
+
+Keys keys_of(Pcie& pcie) {
+  return {
+      key("generation", pcie.generation, "The host's PCIe generation.").between(1, 16).by_default("the GPU's"),
+      key("sockets", pcie.sockets, "CPU sockets.").between(1, limits::gpus_in_node).by_default("2; 1 up to two GPUs"),
+      key("gpus_per_switch", pcie.gpus_per_switch, "GPUs under each PCIe switch; 0 hangs them from the sockets.")
+          .between(0, limits::gpus_in_node)
+          .by_default("4 for pcie-switch, 2 with NVLink (1 from PCIe 5 with a NIC each), otherwise 0"),
+      key("socket_link", pcie.socket_link, "What devices get of the link between sockets, in one direction.")
+          .between(slowest_link, fastest_link)
+          .by_default("that of the generation's hosts"),
+      key("host_memory", pcie.host_memory, "The memory bandwidth of one socket, reads and writes together.")
+          .between(slowest_link, fastest_link)
+          .by_default("that of the generation's hosts"),
+      key("peer_to_peer", pcie.peer_to_peer, "Whether GPUs under one PCIe switch write to each other directly."),
+      key("switches", pcie.switches, "Where each PCIe switch hangs, in place of `gpus_per_switch`."),
+      key("gpus", pcie.gpus, "Where each GPU hangs. Without it, they spread evenly over the outermost switches."),
+      key("nics", pcie.nics, "Where each NIC hangs. Without it, they spread evenly beside the GPUs."),
+  };
+}
+
+Keys keys_of(Node& node) {
+  return {
+      key("name", node.name, "What reports call the node."),
+      key("gpu", node.gpu, "The node's GPU.").presets(gpu_catalog).required(),
+      key("gpus", node.gpus, "GPUs in the node.").between(1, limits::gpus_in_node),
+      key("interconnect", node.interconnect, "What joins the GPUs of the node.")
+          .by_default("the usual one for the GPU")
+          .notable(),
+      key("nvlink_matrix", node.nvlink_matrix, "The NVLinks between each pair of GPUs, one row for each GPU.")
+          .between(0, 1024),
+      key("sharp", node.sharp, "Reduction in the NVSwitch (NVLS).").by_default("on where the hardware has it"),
+      key("nvlink_domain", node.nvlink_domain, "GPUs on one NVLink fabric, unless the cluster says otherwise.")
+          .between(1, limits::gpus)
+          .by_default("one node"),
+      key("switch_chips", node.switch_chips, "NVSwitch chips for each node, for the count of parts.")
+          .between(1, 1024)
+          .by_default("as many as the links need"),
+      key("host_nvlinks", node.host_nvlinks, "NVLinks of each GPU that go to the CPU in place of PCIe, as on POWER8.")
+          .between(0, 1024),
+      key("nics", node.nics, "NICs on the compute network.")
+          .between(0, 2 * limits::gpus_in_node)
+          .by_default("one for each GPU with nvswitch or nvlink-mesh, otherwise 1")
+          .notable(),
+      key("nic_speed", node.nic_speed, "The line rate of each NIC, in one direction.")
+          .between(slowest_link, fastest_link)
+          .by_default("the usual one for the PCIe generation")
+          .notable(),
+      key("confidential", node.confidential, "Confidential computing: what leaves a GPU is encrypted."),
+      key("pcie", node.pcie, "The PCIe tree."),
+  };
+}
+
+Keys keys_of(NodeGroup& group) {
+  return {
+      key("node", group.node, "The kind of server.").presets(node_catalog).required(),
+      key("nodes", group.nodes, "How many.").between(1, limits::gpus),
+  };
+}
+
+Keys keys_of(Network& network) {
+  constexpr double steepest_taper = 1e4;
+  return {
+      key("kind", network.kind, "`infiniband`, `roce`, `efa`, `ethernet`, or another of `cluster.links.networks`.")
+          .notable(),
+      key("topology", network.topology, "How the switches are wired.").notable(),
+      key("switch_ports", network.switch_ports, "Ports of a switch, at the NICs' speed.")
+          .between(4, 65536)
+          .by_default("those of the NICs' generation"),
+      key("nodes_per_leaf", network.nodes_per_leaf, "Nodes under one leaf switch.")
+          .between(1, limits::gpus)
+          .by_default("as many as half of the switch's ports take; in a dragonfly a quarter"),
+      key("nodes_per_pod", network.nodes_per_pod, "Nodes under one set of spines, or in one group of a dragonfly.")
+          .between(1, limits::gpus)
+          .by_default("as the switch's ports allow"),
+      key("oversubscription", network.oversubscription, "A leaf's rate toward its NICs over that of its uplinks.")
+          .between(1, steepest_taper)
+          .notable(),
+      key("spine_oversubscription", network.spine_oversubscription, "The same for the uplinks of a pod or group.")
+          .between(1, steepest_taper),
+      key("routing", network.routing, "Packets sprayed over all uplinks, or each flow hashed onto one.")
+          .by_default("ecmp for ethernet, otherwise adaptive"),
+      key("flows_per_nic", network.flows_per_nic, "Queue pairs or sockets that ECMP hashes apart.").between(1, 1024),
+      key("latency", network.latency, "From NIC to NIC, without the switches.")
+          .between(0, longest_latency)
+          .by_default("that of the kind"),
+      key("sharp", network.sharp, "Reduction in the InfiniBand switches."),
+      key("gpudirect", network.gpudirect, "Whether NICs reach GPU memory directly, or through host memory."),
+      key("pxn", network.pxn, "Whether an all-to-all crosses NVLink first, to keep each message on one rail."),
+  };
+}
+
+Keys keys_of(DegradedPart& part) {
+  return {
+      key("gpu", part.gpu, "A GPU that computes slowly, by its rank.").between(0, limits::gpus),
+      key("nvlink", part.nvlink, "A GPU whose NVLinks are slow, by its rank.").between(0, limits::gpus),
+      key("nic", part.nic, "A NIC, counted node by node.").between(0, limits::nics),
+      key("leaf", part.leaf, "A leaf whose uplinks are slow, counted rail by rail and then onward.")
+          .between(0, limits::nics),
+      key("speed", part.speed, "Its fraction of full speed; 0 is a failed part.").between(0, 1).required(),
+  };
+}
+
+Keys keys_of(Cluster& cluster) {
+  return {
+      key("node", cluster.node, "The kind of server.").presets(node_catalog),
+      key("nodes", cluster.nodes, "Servers in the cluster.").between(1, limits::gpus),
+      key("groups", cluster.groups, "In place of `node` and `nodes`: mixed hardware, in the order of its ranks."),
+      key("gpus_per_node", cluster.gpus_per_node, "Use only the first GPUs of each node.")
+          .between(1, limits::gpus_in_node)
+          .by_default("all"),
+      key("nvlink_domain", cluster.nvlink_domain, "GPUs on one NVLink fabric.")
+          .between(1, limits::gpus)
+          .by_default("the node's"),
+      key("nvlink_leaf", cluster.nvlink_leaf, "GPUs of a domain that one level of NVSwitches joins.")
+          .between(1, limits::gpus)
+          .by_default("that of the NVSwitch generation"),
+      key("nvlink_oversubscription", cluster.nvlink_oversubscription, "The taper above that level.")
+          .between(1, 1e4)
+          .by_default("that of the NVSwitch generation"),
+      key("nvlink_cap", cluster.nvlink_cap, "A limit on each GPU's NVLinks, both directions summed.")
+          .between(slowest_link, fastest_link)
+          .by_default("none"),
+      key("network", cluster.network, "What joins the nodes."),
+      key("degraded", cluster.degraded, "Slow and failed parts."),
+      key("links", cluster.links, "The figures of each generation of link and switch.")
+          .presets(link_catalog)
+          .starts_from("standard"),
+      key("library", cluster.library, "The costs of the collective library's kernels.")
+          .presets(library_catalog)
+          .starts_from("nccl"),
+  };
+}
+
+}  // namespace fabricsim

@@ -1,0 +1,136 @@
+#include "core/limits.hpp"
+#include "scenario/bind.hpp"
+#include "scenario/keys/training_keys.hpp"
+
+namespace fabricsim {
+
+Keys keys_of(FrameworkSupport& supports) {
+  return {
+      key("tensor", supports.tensor, "Tensor parallelism."),
+      key("sequence_parallel", supports.sequence_parallel, "Sequence parallelism within a tensor group."),
+      key("context", supports.context, "Context parallelism."),
+      key("expert", supports.expert, "Expert parallelism."),
+      key("hybrid_sharding", supports.hybrid_sharding, "Sharding within groups, with replicas across them."),
+      key("schedules", supports.schedules, "Its pipeline schedules; none if it has no pipelines."),
+      key("zero", supports.zero, "Its ZeRO stages.").between(0, 3),
+      key("recompute", supports.recompute, "Its kinds of recomputation."),
+  };
+}
+
+Keys keys_of(FrameworkDefaults& defaults) {
+  return {
+      key("zero", defaults.zero, "The default of training.zero.").between(0, 3),
+      key("sequence_parallel", defaults.sequence_parallel, "The default of training.sequence_parallel."),
+      key("flash_attention", defaults.flash_attention, "The default of training.flash_attention."),
+      key("dropout", defaults.dropout, "The default of model.dropout."),
+  };
+}
+
+Keys keys_of(FrameworkOverlap& overlap) {
+  return {
+      key("tensor", overlap.tensor,
+          "Tensor traffic runs beside nothing, beside the backward pass's other GEMM, or in pieces beside every GEMM."),
+      key("gradients", overlap.gradients, "Buckets of gradients are reduced during the backward pass."),
+      key("weights", overlap.weights, "Under ZeRO 1 and 2, new weights are gathered during the next forward pass."),
+      key("pipeline", overlap.pipeline, "An interleaved or zero-bubble stage computes on while it sends."),
+      key("experts", overlap.experts, "Dispatch and combine run beside another micro-batch's layer."),
+  };
+}
+
+Keys keys_of(FrameworkKernels& kernels) {
+  return {
+
+      key("pointwise_passes", kernels.pointwise_passes,
+          "Memory traffic of norms, activations and residuals, over that of one fused kernel for each.")
+          .between(0.1, 20),
+      key("image_passes", kernels.image_passes,
+          "The same for a convolutional network's batch norms, activations and pools.")
+          .between(0.1, 20),
+      key("attention_time", kernels.attention_time, "Time of its attention, over that of the GPU's best kernels.")
+          .between(0.1, 20),
+      key("portable_attention", kernels.portable_attention,
+          "Its fused attention lacks the asynchronous tensor-core instructions of Hopper and later GPUs."),
+      key("portable_attention_time", kernels.portable_attention_time,
+          "How many times longer such a kernel takes on those GPUs.")
+          .between(1, 20),
+
+      key("recomputes_by_turns", kernels.recomputes_by_turns,
+          "Selective recomputation keeps the output of attention and of every other GEMM, and runs the rest again."),
+      key("fused_loss", kernels.fused_loss, "Cross entropy is one kernel, and makes no fp32 copy of the logits."),
+      key("fused_gradient_accumulation", kernels.fused_gradient_accumulation,
+          "A weight gradient's GEMM adds into the gradient buffer itself."),
+  };
+}
+
+Keys keys_of(FrameworkCommunication& communication) {
+  return {
+      key("bucket", communication.bucket, "Gradients that are reduced together.").between(1, 1e15),
+      key("bucket_per_rank", communication.bucket_per_rank, "A bucket holds at least this for each rank of its group.")
+          .between(0, 1e12),
+      key("network_time", communication.network_time,
+          "Time of a collective across the network inside a job, over that of nccl-tests on a quiet fabric.")
+          .between(1, 20),
+      key("reduce_scatter", communication.reduce_scatter,
+          "ZeRO 1 reduce-scatters gradients; if not, it all-reduces them."),
+      key("shard_logits", communication.shard_logits, "The loss works on each tensor rank's logits, without a gather."),
+      key("scatter_sends", communication.scatter_sends,
+          "Without sequence parallelism, each tensor rank sends a slice, and the next stage gathers them."),
+      key("balance_stages", communication.balance_stages, "The last stage gives up layers to make up for the loss."),
+      key("deduplicate_dispatch", communication.deduplicate_dispatch,
+          "A token travels once to each GPU or NVLink domain, however many of its experts are there."),
+  };
+}
+
+Keys keys_of(FrameworkMemory& memory) {
+  return {
+      key("fp32_gradients", memory.fp32_gradients, "When gradients are accumulated and reduced in fp32."),
+      key("kept_activations", memory.kept_activations,
+          "Activations kept for the backward pass, over those that fused kernels need.")
+          .between(0.1, 20),
+      key("reserve", memory.reserve, "The share of memory lost to the driver, NCCL and the allocator's fragments.")
+          .between(0, 0.9),
+  };
+}
+
+Keys keys_of(FrameworkHost& host) {
+  return {
+      key("launch", host.launch, "The host's time to issue one operation.").between(0, 1),
+      key("expert_launch", host.expert_launch, "What each expert of a grouped GEMM adds to that.").between(0, 1),
+      key("collective_wait", host.collective_wait,
+          "What a collective inside a layer loses to stream switches and to ranks that arrive late.")
+          .between(0, 1),
+      key("send_wait", host.send_wait, "What a stage loses when it stops for a send.").between(0, 1),
+      key("step", host.step, "The GPU's idle time in each step: input, logging and the optimizer's checks.")
+          .between(0, 1000),
+      key("jitter", host.jitter,
+          "What each doubling of the GPUs adds to that, because all wait for the host that paused longest.")
+          .between(0, 1000),
+      key("optimizer_bandwidth", host.optimizer_bandwidth, "What an offloaded optimizer gets of one node's memory.")
+          .between(1e6, 1e15),
+  };
+}
+
+Keys keys_of(FrameworkChecks& checked) {
+  return {
+      key("gpus", checked.gpus, "The GPUs of published runs."),
+      key("most_gpus", checked.most_gpus, "The largest published run of this framework; 0 for none.")
+          .between(0, limits::gpus),
+  };
+}
+
+Keys keys_of(Framework& framework) {
+  return {
+      key("name", framework.name, "What reports call the framework."),
+      key("launcher", framework.launcher, "Whose flags start a job."),
+      key("supports", framework.supports, "The layouts that it can run, and that a search keeps to."),
+      key("defaults", framework.defaults, "What a job gets for keys that it leaves out."),
+      key("overlap", framework.overlap, "The communication that runs beside compute."),
+      key("kernels", framework.kernels, "What it fuses."),
+      key("communication", framework.communication, "How it buckets and splits its traffic."),
+      key("memory", framework.memory, "What it keeps."),
+      key("host", framework.host, "What the host costs."),
+      key("checked", framework.checked, "What it was checked against; a job beyond that gets a caution."),
+  };
+}
+
+}  // namespace fabricsim

@@ -1,0 +1,188 @@
+#include "core/limits.hpp"
+#include "scenario/bind.hpp"
+#include "scenario/keys/cluster_keys.hpp"
+
+// The keys of `cluster.links` and `cluster.library`.
+namespace fabricsim {
+namespace {
+
+Key rate_key(std::string_view name, Bandwidth& field, std::string_view help) {
+  return key(name, field, help).between(slowest_link, fastest_link).required();
+}
+
+Key latency_key(std::string_view name, Seconds& field, std::string_view help) {
+  return key(name, field, help).between(0, longest_latency);
+}
+
+Key share_key(std::string_view name, double& field, std::string_view help) {
+  return key(name, field, help).between(least_efficiency, 1);
+}
+
+}  // namespace
+
+Keys keys_of(PcieGeneration& pcie) {
+  return {
+      rate_key("bandwidth", pcie.bandwidth, "16 lanes in one direction, after line coding."),
+      share_key("efficiency", pcie.efficiency, "The share of that which is payload."),
+      rate_key("socket_link", pcie.socket_link, "What devices get of the link between the sockets of such a host."),
+      rate_key("host_memory", pcie.host_memory, "The memory bandwidth of one socket of such a host."),
+      rate_key("nic_speed", pcie.nic_speed, "The usual NIC of such a host."),
+  };
+}
+
+Keys keys_of(PeerLinkKind& link) {
+  return {
+      share_key("efficiency", link.efficiency, "The share of a direct link's rate that is payload."),
+      key("interconnect", link.interconnect, "How such GPUs are usually joined."),
+      key("switch", link.switch_kind, "Its switch, in `cluster.links.nvswitch`."),
+  };
+}
+
+Keys keys_of(PeerSwitchKind& chip) {
+  return {
+      key("ports", chip.ports, "NVLinks of one chip.").between(2, 65536),
+      share_key("efficiency", chip.efficiency, "The share of a port's rate that is payload."),
+      key("sharp", chip.sharp, "Whether it can reduce."),
+      key("leaf_gpus", chip.leaf_gpus, "GPUs that one level of such switches joins.").between(1, limits::gpus),
+      key("oversubscription", chip.oversubscription, "The taper above that level.").between(1, 1e4),
+      latency_key("latency", chip.latency, "What a hop gains in a group that spans the nodes of a domain."),
+  };
+}
+
+Keys keys_of(NetworkSwitchKind& chip) {
+  return {
+      rate_key("speed", chip.speed, "The fastest NIC that it serves."),
+      key("ports", chip.ports, "Ports at that speed.").between(4, 65536),
+      latency_key("latency", chip.latency, "Through one switch and its cable."),
+      key("sharp", chip.sharp, "Whether it can reduce."),
+  };
+}
+
+Keys keys_of(NetworkKind& kind) {
+  return {
+      share_key("efficiency", kind.efficiency, "The share of the line rate that is payload."),
+      share_key("send_efficiency", kind.send_efficiency, "The share of that which point-to-point sends reach."),
+      latency_key("latency", kind.latency, "From NIC to NIC, with the transport's software, without the switches."),
+      key("routing", kind.routing, "Its usual routing."),
+      key("ordered_writes", kind.ordered_writes, "Whether 128 bytes arrive whole and in order, as LL128 needs."),
+      key("switches", kind.switches, "Its generations of switch, by name."),
+  };
+}
+
+Keys keys_of(ConfidentialCosts& encryption) {
+  return {
+      rate_key("host_rate", encryption.host_rate, "Encrypted copies between a GPU and its host, in one direction."),
+      share_key("nvlink_efficiency", encryption.nvlink_efficiency, "What NVLink keeps of its rate."),
+  };
+}
+
+Keys keys_of(LinkCatalog& links) {
+  return {
+      key("pcie", links.pcie, "PCIe generations, as `gen5`."),
+      key("nvlink", links.nvlink, "Links between GPUs, by the GPU's `nvlink.kind`."),
+      key("nvswitch", links.nvswitch, "Switches between GPUs."),
+      key("networks", links.networks, "Kinds of network."),
+      key("confidential", links.confidential, "The cost of confidential computing, by the GPU's architecture."),
+      share_key("c2c_efficiency", links.c2c_efficiency, "The share of NVLink-C2C's rate that is payload."),
+      rate_key("staging_rate", links.staging_rate, "How fast a kernel reads a peer's data from host memory."),
+  };
+}
+
+Keys keys_of(HopLatencies& hops) {
+  return {
+      latency_key("nvlink", hops.nvlink, "One step over NVLink."),
+      latency_key("pcie", hops.pcie, "One step over PCIe."),
+      latency_key("network", hops.network, "One step over the network, before the network's own latency."),
+  };
+}
+
+Keys keys_of(ProtocolCosts& protocol) {
+  return {
+      share_key("payload", protocol.payload, "The share of the bytes sent that are data and not flags."),
+      share_key("speed", protocol.speed, "What a channel copies, as a share of its full rate."),
+      latency_key("start", protocol.start, "What it adds to the launch."),
+      latency_key("ramp", protocol.ramp, "Cutting a message into chunks costs the root of this times the copy time."),
+      latency_key("proxy_step", protocol.proxy_step,
+                  "The least time of a local step of a ring that crosses the network."),
+      key("network_trips", protocol.network_trips, "Times that a step pays the network's latency.").between(0, 16),
+      key("ring", protocol.ring, "The steps of a ring."),
+      key("tree", protocol.tree, "The steps of a tree."),
+  };
+}
+
+Keys keys_of(KernelCosts& kernels) {
+  return {
+      latency_key("launch", kernels.launch, "Starting and ending a collective's kernel."),
+      key("hop_scale", kernels.hop_scale, "A factor on the latency of steps inside a node.").between(0, 100),
+      key("channels", kernels.channels, "Channels that the library usually starts on NVLink.").between(1, 1024),
+      rate_key("channel_rate", kernels.channel_rate, "What one channel of a collective copies."),
+      rate_key("send_channel_rate", kernels.send_channel_rate, "What one channel of a send copies."),
+      share_key("pcie_efficiency", kernels.pcie_efficiency, "A kernel's share of PCIe's payload rate."),
+      key("ll128", kernels.ll128, "Whether it has the LL128 protocol."),
+      rate_key("tree_rate_two_nodes", kernels.tree_rate_two_nodes, "What a tree moves for each NIC between two nodes."),
+      rate_key("tree_rate_more_nodes", kernels.tree_rate_more_nodes, "The same between more."),
+      key("nvls_channels", kernels.nvls_channels, "Channels of in-switch reduction.").between(1, 1024),
+      key("nvls_least_ranks", kernels.nvls_least_ranks, "The smallest group for which the tuner weighs it.")
+          .between(2, limits::gpus),
+      share_key("nvls_efficiency", kernels.nvls_efficiency, "In-switch reduction's share of NVLink's rate."),
+      latency_key("nvls_ramp", kernels.nvls_ramp, "As `simple.ramp`, for in-switch reduction."),
+  };
+}
+
+Keys keys_of(PipelineCosts& pipeline) {
+  return {
+      key("exposed_latency", pipeline.exposed_latency, "The share of the steps' latency that transfers do not hide.")
+          .between(0, 1),
+      key("copy_step", pipeline.copy_step, "Steps that a ring spends on copying without sending.").between(0, 16),
+
+      key("fill", pipeline.fill, "Filling a tree costs this many roots of its latency times its copy time.")
+          .between(0, 100),
+      key("longest_fill", pipeline.longest_fill, "But at most this many times its latency.").between(0, 1000),
+      key("channel_headroom", pipeline.channel_headroom, "Channels started for each that the links could keep busy.")
+          .between(1, 100),
+      key("most_channels", pipeline.most_channels, "The most channels of one collective.").between(2, 1024),
+  };
+}
+
+Keys keys_of(AlgorithmCosts& costs) {
+  return {
+      share_key("tree_efficiency", costs.tree_efficiency, "A tree's share of the channels' rate."),
+      share_key("pat_efficiency", costs.pat_efficiency, "PAT's share of a ring's rate."),
+      latency_key("pat_rank_latency", costs.pat_rank_latency, "What PAT spends for each rank."),
+      latency_key("nvls_latency", costs.nvls_latency, "Through the NVSwitch and back, with its barriers."),
+      share_key("nvls_domain_efficiency", costs.nvls_domain_efficiency, "What NVLS keeps beyond one node."),
+      share_key("nvls_tree_efficiency", costs.nvls_tree_efficiency, "What it keeps in a tree of three nodes or more."),
+      latency_key("collnet_latency", costs.collnet_latency, "What a reduction in the network adds to a hop."),
+      share_key("collnet_efficiency", costs.collnet_efficiency, "Its share of the links' rate."),
+  };
+}
+
+Keys keys_of(SendCosts& sends) {
+  constexpr double largest_size = 1e18;
+  return {
+      key("channels", sends.channels, "Channels that all of a rank's sends share.").between(1, 1024),
+      key("channel_bytes", sends.channel_bytes, "The most that one channel takes before another joins.")
+          .between(1, largest_size)
+          .required(),
+      key("ll_bytes", sends.ll_bytes, "The longest message that goes by LL.").between(0, largest_size),
+      latency_key("peer_latency", sends.peer_latency, "For each peer in the node or NVLink domain."),
+      latency_key("network_peer_latency", sends.network_peer_latency, "For each peer over the network."),
+      latency_key("ramp", sends.ramp, "As `simple.ramp`, for sends."),
+      latency_key("host_copy_latency", sends.host_copy_latency, "Starting a copy to or from host memory."),
+  };
+}
+
+Keys keys_of(Library& library) {
+  return {
+      key("ll", library.ll, "The LL protocol."),
+      key("ll128", library.ll128, "The LL128 protocol."),
+      key("simple", library.simple, "The Simple protocol."),
+      key("pipeline", library.pipeline, "What every pipelined algorithm shares."),
+      key("algorithms", library.algorithms, "What belongs to one algorithm."),
+      key("sends", library.sends, "Point-to-point sends and all-to-all.").required(),
+      key("architectures", library.architectures, "The kernels, by the GPU's architecture."),
+      key("other_architectures", library.other_architectures, "The kernels on any other.").required(),
+  };
+}
+
+}  // namespace fabricsim

@@ -1,0 +1,104 @@
+#include "study/analysis/bottleneck.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/format.hpp"
+
+namespace fabricsim {
+namespace {
+
+bool is_useful_compute(Part part) { return part == Part::forward || part == Part::backward || part == Part::compute; }
+
+std::string_view remedy_for(Part part) {
+  switch (part) {
+    case Part::recompute:
+      return "recompute less, if memory allows";
+    case Part::optimizer:
+      return "shard the optimizer over more GPUs, or enlarge the batch";
+    case Part::host:
+      return "a larger micro-batch gives each launch more to do";
+    case Part::tensor_communication:
+      return "try a smaller tensor size, within one NVLink domain";
+    case Part::context_communication:
+      return "try a smaller context size";
+    case Part::expert_communication:
+      return "keep each expert group within one NVLink domain";
+    case Part::pipeline_communication:
+      return "try fewer stages or virtual stages";
+    case Part::data_communication:
+      return "more tokens for each GPU, or a faster network, would lower its share";
+    case Part::offload:
+      return "enlarge the batch, or keep the optimizer on the GPU";
+    case Part::pipeline_bubble:
+      return "try more micro-batches, more virtual stages or fewer stages";
+    default:
+      return "";
+  }
+}
+
+/// "exposed tensor communication"
+std::string cost_name(Part part) {
+  switch (part) {
+    case Part::host:
+      return "waiting for the host to launch kernels";
+    case Part::stragglers:
+      return "waiting for slower GPUs";
+    case Part::recompute:
+      return "recomputation";
+    case Part::optimizer:
+    case Part::pipeline_bubble:
+      return "the " + label_of(part);
+    default:
+      return "exposed " + label_of(part);
+  }
+}
+
+std::string cost_detail(const JobResult& job, Part part) {
+  const auto use = std::find_if(job.collectives.begin(), job.collectives.end(),
+                                [&](const CollectiveUse& one) { return one.part == part; });
+  std::string detail;
+  if (use != job.collectives.end()) {
+    detail = fmt::format(" ({} over {} at {})", name_of(use->operation), counted(use->ranks, "GPU"),
+                         human(use->bus_bandwidth));
+  }
+  return remedy_for(part).empty() ? detail : fmt::format("{}: {}", detail, remedy_for(part));
+}
+
+}  // namespace
+
+std::string bottleneck_sentence(const Fabric& fabric, const JobResult& job) {
+  if (job.step_time == Seconds{}) {
+    return "Nothing takes any time.";
+  }
+  Seconds compute;
+  PartTime largest_cost;
+  for (const PartTime& part : job.breakdown.parts) {
+    if (is_useful_compute(part.part)) {
+      compute += part.time;
+    } else if (part.time > largest_cost.time) {
+      largest_cost = part;
+    }
+  }
+  const std::string cost_share = percent(largest_cost.time / job.step_time);
+  if (largest_cost.time > compute) {
+    return fmt::format("The step is bound by {}, {} of its time{}.", cost_name(largest_cost.part), cost_share,
+                       cost_detail(job, largest_cost.part));
+  }
+  std::string sentence = fmt::format("The step is bound by compute, {} of its time", percent(compute / job.step_time));
+  const Rank rank = job.breakdown.rank;
+  if (job.training && fabric.speed(rank) < 1) {
+    sentence += fmt::format(", and GPU {} at {} of full speed sets the pace", rank, percent(fabric.speed(rank)));
+  } else if (job.training && fabric.gpu_kinds().size() > 1) {
+    sentence += fmt::format(", and the {} GPUs set the pace", fabric.gpu_kinds()[fabric.gpu_kind(rank)].name);
+  }
+  constexpr double worth_a_mention = 0.03;
+  if (largest_cost.time > job.step_time * worth_a_mention) {
+    sentence += fmt::format("; next is {}, {}{}", cost_name(largest_cost.part), cost_share,
+                            cost_detail(job, largest_cost.part));
+  }
+  return sentence + ".";
+}
+
+}  // namespace fabricsim

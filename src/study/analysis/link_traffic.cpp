@@ -1,0 +1,124 @@
+#include "study/analysis/link_traffic.hpp"
+
+#include <algorithm>
+#include <map>
+
+namespace fabricsim {
+namespace {
+
+Bytes bytes_in_pattern(const Traffic& traffic, Pattern pattern) {
+  Bytes bytes;
+  for (const Phase& phase : traffic.phases) {
+    bytes += phase.pattern == pattern ? phase.bytes : Bytes{};
+  }
+  return bytes;
+}
+
+/// `changes` add to the rate that is asked of the link.
+std::vector<LinkRate> carried_rates(std::vector<LinkRate> changes, Bandwidth capacity, Seconds resolution) {
+  std::ranges::sort(changes, {}, &LinkRate::time);
+  const Bandwidth rounding = capacity * 1e-9;
+  std::vector<LinkRate> rates;
+  Seconds since;
+  Seconds now;
+  Bandwidth asked;
+  Bytes waiting;
+  for (const LinkRate& change : changes) {
+    waiting += (asked > rounding ? asked : Bandwidth{}) * (change.time - now);
+    now = change.time;
+    asked += change.rate;
+    if (now > since && (now - since >= resolution || &change == &changes.back())) {
+      const Bandwidth rate = std::min(capacity, waiting / (now - since));
+      waiting = rate < capacity ? Bytes{} : waiting - rate * (now - since);
+      rates.push_back({since, rate});
+      since = now;
+    }
+  }
+  rates.push_back({since, Bandwidth{}});
+  return rates;
+}
+
+}  // namespace
+
+LinkTraffic::LinkTraffic(const Fabric& fabric, const TaskGraph& graph, const Timeline& timeline)
+    : fabric_(fabric),
+      graph_(graph),
+      timeline_(timeline),
+      traffic_(place_traffic(fabric, graph, true)),
+      bytes_(fabric.link_count()) {
+  std::vector<double> runs(graph.works().size());
+  for (TaskId task = 0; task < graph.task_count(); ++task) {
+    ++runs[graph.work_id(task)];
+  }
+  std::vector<std::vector<Bytes>> shape_bytes(traffic_.shapes.size());  // for each pattern, over the run
+  for (const PlacedGroup& group : traffic_.groups) {
+    const GroupShape& shape = traffic_.shapes[group.shape];
+    std::vector<Bytes>& totals = shape_bytes[group.shape];
+    while (totals.size() < shape.patterns.size()) {
+      Bytes total;
+      for (std::size_t index = 0; index < shape.traffic.size(); ++index) {
+        total += runs[traffic_.collectives[group.team][index]] *
+                 bytes_in_pattern(shape.traffic[index], shape.patterns[totals.size()]);
+      }
+      totals.push_back(total);
+    }
+    for (const GroupLoad& load : group.loads) {
+      bytes_[load.link] += load.weight * totals[load.pattern];
+    }
+  }
+}
+
+double LinkTraffic::load(LinkId link) const {
+  return bytes_[link] > Bytes{} ? bytes_[link] / (fabric_.capacity(link) * timeline_.end) : 0;
+}
+
+std::vector<LinkId> LinkTraffic::busiest_of_each_kind() const {
+  std::map<LinkKind, LinkId> by_kind;
+  for (LinkId link = 0; link < fabric_.link_count(); ++link) {
+    if (bytes_[link] > Bytes{}) {
+      LinkId& busiest = by_kind.try_emplace(fabric_.healthy_link(link).kind, link).first->second;
+      busiest = load(link) > load(busiest) * (1 + 1e-9) ? link : busiest;
+    }
+  }
+  std::vector<LinkId> links;
+  links.reserve(by_kind.size());
+  for (const auto& [kind, link] : by_kind) {
+    links.push_back(link);
+  }
+  return links;
+}
+
+std::vector<std::vector<Bytes>> LinkTraffic::task_bytes(LinkId link) const {
+  std::vector<std::vector<Bytes>> bytes(graph_.works().size());
+  std::vector<std::size_t> groups_seen(graph_.teams().size());
+  for (const PlacedGroup& group : traffic_.groups) {
+    const int lane = timeline_.group_lanes[group.team][groups_seen[group.team]++];
+    const GroupShape& shape = traffic_.shapes[group.shape];
+    for (const GroupLoad& load : group.loads) {
+      for (std::size_t index = 0; load.link == link && index < shape.traffic.size(); ++index) {
+        const WorkId work = traffic_.collectives[group.team][index];
+        bytes[work].resize(timeline_.lanes[work].size());
+        bytes[work][lane] += load.weight * bytes_in_pattern(shape.traffic[index], shape.patterns[load.pattern]);
+      }
+    }
+  }
+  return bytes;
+}
+
+std::vector<LinkRate> LinkTraffic::rate_over_time(LinkId link, Seconds resolution) const {
+  const std::vector<std::vector<Bytes>> bytes = task_bytes(link);
+  std::vector<LinkRate> changes;
+  for (TaskId task = 0; task < graph_.task_count(); ++task) {
+    const std::vector<Bytes>& lanes = bytes[graph_.work_id(task)];
+    for (std::size_t lane = 0; lane < lanes.size(); ++lane) {
+      if (const Span& span = timeline_.spans_of(task)[lane]; lanes[lane] > Bytes{} && span.end > span.start) {
+        const Bandwidth rate = lanes[lane] / (span.end - span.start);
+        changes.push_back({span.start, rate});
+        changes.push_back({span.end, -1 * rate});
+      }
+    }
+  }
+  return carried_rates(std::move(changes), fabric_.capacity(link), resolution);
+}
+
+}  // namespace fabricsim

@@ -1,0 +1,45 @@
+#include <fmt/core.h>
+
+#include "core/format.hpp"
+#include "study/calibration/calibration.hpp"
+#include "study/simulate.hpp"
+
+namespace fabricsim {
+
+StepCalibration calibrate_step(Scenario scenario, Seconds measured) {
+  if (!scenario.jobs.empty()) {
+    throw InputError("jobs", "one step time corrects one workload; calibrate each alone, and copy its correction here");
+  }
+  scenario.workload.correction.reset();
+  const Simulation simulation = simulate(scenario);
+  const JobResult& job = simulation.jobs.front();
+  const double factor = measured / job.step_time;
+  if (!(factor >= 1 / widest_correction && factor <= widest_correction)) {
+    throw InputError("--step-time", fmt::format("{} is more than {:g} times off the simulated {}; check its unit, and "
+                                                "that it is one optimizer step of this job",
+                                                human(measured), widest_correction, human(job.step_time)));
+  }
+  StepCalibration result{measured,
+                         job.step_time,
+                         {factor, fmt::format("a measured step of {} on {}, against {} simulated", human(measured),
+                                              counted(job.gpus, "GPU"), human(job.step_time))}};
+  constexpr double usual_gap = 1.3;
+  if (factor > usual_gap) {
+    result.warnings.emplace_back(
+        "The step is far slower than this hardware should give. Check that the job describes the run, then look for a "
+        "fault, "
+        "such as a slow GPU or NIC, a data loader or checkpoints in the timing: a factor hides it, and carries badly "
+        "to other sizes.");
+  } else if (factor < 1 / usual_gap) {
+    result.warnings.emplace_back(
+        "The step is far faster than simulated. Check the job's global batch, sequence, precision and recomputation, "
+        "and that the time is of a whole optimizer step.");
+  }
+  if (job.training && !fullest_stage(*job.training).fits()) {
+    result.warnings.emplace_back(
+        "As described, the job does not fit in memory, so the run that was measured probably differs from it.");
+  }
+  return result;
+}
+
+}  // namespace fabricsim

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "fabric/ranks.hpp"
+#include "workload/training/bounds/step_estimator.hpp"
+
+namespace fabricsim {
+
+/// A StepEstimator over the whole fabric for each thread, made when that thread first asks.
+class Estimators {
+ public:
+  Estimators(const Fabric& fabric, const Model& model, int threads)
+      : fabric_(fabric), model_(model), estimators_(threads) {}
+
+  StepEstimator& of(int thread) {
+    std::optional<StepEstimator>& estimator = estimators_[thread];
+    if (!estimator) {
+      estimator.emplace(fabric_, every_rank(fabric_), model_);
+    }
+    return *estimator;
+  }
+
+ private:
+  const Fabric& fabric_;
+  const Model& model_;
+  std::vector<std::optional<StepEstimator>> estimators_;
+};
+
+}  // namespace fabricsim

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "study/search/quick_bound.hpp"
+#include "study/simulate.hpp"
+
+namespace fabricsim {
+
+/// The layout that came nearest to fitting in memory.
+struct NearMiss {
+  Training training;
+  std::string layout;
+  Bytes excess;
+  Bytes capacity;
+};
+
+struct SearchCounts {
+  Count splits = 0;     ///< ways to divide the GPUs
+  Count bounded = 0;    ///< layouts whose memory and paths were worked out
+  Count simulated = 0;  ///< of those
+};
+
+struct SearchGoal {
+  std::size_t top = 1;
+  bool one_for_each_split = true;
+  Pace slowest = no_pace_limit;  ///< that is of use
+};
+
+struct SearchResult {
+  std::vector<JobResult> fastest;  ///< in order; all fit in memory
+  std::optional<NearMiss> near_miss;
+  SearchCounts counts;
+};
+
+/// Of a job that trains a model.
+Pace pace_of(const JobResult& job);
+bool fits_in_memory(const JobResult& job);
+
+/// The fastest layouts of the splits, the same as if all were simulated.
+///
+///   split --> split with its bubble --> layouts --> layouts that fit, with their paths --> simulated
+///
+/// Each step costs more than the last, and gives a tighter lower bound. What has the least bound takes its next step,
+/// until every bound is past the results.
+SearchResult search_layouts(const Fabric& fabric, const LayoutSpace& space, const QuickBound& quick,
+                            std::span<const Split> splits, const SearchGoal& goal, const Workers& workers);
+
+}  // namespace fabricsim

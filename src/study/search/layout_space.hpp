@@ -1,0 +1,129 @@
+#pragma once
+
+#include <compare>
+#include <set>
+#include <vector>
+
+#include "scenario/scenario.hpp"
+#include "workload/training/layout/layout.hpp"
+
+namespace fabricsim {
+
+/// The keys of `training` that a search changes.
+enum class LayoutKey {
+  tensor,
+  pipeline,
+  context,
+  expert,
+  data,
+  expert_tensor,
+  shard,
+  micro_batch,
+  virtual_stages,
+  zero,
+  recompute,
+  global_batch
+};
+constexpr auto names_of(LayoutKey /*tag*/) {
+  return std::array{"tensor", "pipeline",    "context",        "expert", "data",      "expert_tensor",
+                    "shard",  "micro_batch", "virtual_stages", "zero",   "recompute", "global_batch"};
+}
+
+struct SearchOptions {
+  std::set<LayoutKey> fixed;   ///< held at the job's own values
+  double batch_tolerance = 0;  ///< the share by which the global batch may move
+};
+
+/// How one layer is shared among GPUs.
+struct Width {
+  int tensor = 1;
+  int context = 1;
+  int expert = 1;
+  int expert_tensor = 1;
+
+  /// The data size is a multiple of this, so that a stage holds whole expert groups.
+  int data_unit() const;
+  auto operator<=>(const Width&) const = default;
+};
+
+/// How the GPUs are divided.
+struct Split {
+  int pipeline = 1;
+  Width width;
+  int data = 1;
+
+  int gpus() const { return width.tensor * width.context * pipeline * data; }
+  auto operator<=>(const Split&) const = default;
+};
+
+/// One layout. Of two that are equally fast, the lesser is the simpler.
+struct Candidate {
+  Split split;
+  Recompute recompute = Recompute::none;
+  int virtual_stages = 1;
+  int zero = 0;
+  int shard = 0;  ///< 0 for all replicas
+  Count micro_batch = 1;
+  Count global_batch = 1;
+
+  auto operator<=>(const Candidate&) const = default;
+};
+
+/// Every layout that a search considers for a job. docs/planning.md lists the rules.
+class LayoutSpace {
+ public:
+  /// For clusters of this one's nodes, with up to `most_gpus`. The job's own layout need not be valid.
+  LayoutSpace(const Cluster& cluster, Workload job, SearchOptions options, int most_gpus);
+
+  /// With its global batch filled in.
+  const Workload& job() const { return job_; }
+  const Model& model() const { return job_.model.value(); }
+  const SearchOptions& options() const { return options_; }
+  /// Tokens in a sample; 1 for images.
+  Count sequence() const { return sequence_; }
+
+  const std::vector<Width>& widths() const { return widths_; }
+  const std::vector<Recompute>& recomputes() const { return recomputes_; }  ///< least first
+  const std::vector<Count>& micro_batches() const { return micro_batches_; }
+  /// Whether pipelines put off their weight gradients.
+  bool defers_gradients() const { return job_.training.schedule == Schedule::zero_bubble; }
+
+  std::vector<Split> splits() const;
+  /// Each way to batch and interleave, with the least recomputation and no sharding.
+  std::vector<Candidate> schedules(const Split& split) const;
+  /// A schedule with each choice of recomputation and ZeRO. The last needs least memory.
+  std::vector<Candidate> variants(const Candidate& schedule) const;
+
+  Training training(const Candidate& candidate) const;
+
+ private:
+  bool is_fixed(LayoutKey key) const { return options_.fixed.contains(key); }
+  void fill_batch(int gpus);
+  std::set<int> expert_tensor_sizes(int tensor) const;
+  void list_widths();
+  void list_batch_sizes();
+  std::vector<int> pipelines() const;
+  std::vector<int> virtual_stages(int pipeline) const;
+  std::vector<Count> global_batches(Count round) const;
+  std::vector<int> zero_stages(const Split& split) const;
+  std::vector<int> shards(const Split& split, int zero) const;
+
+  Workload job_;
+  SearchOptions options_;
+  int most_gpus_;
+  int node_gpus_ = 1;
+  Count sequence_ = 1;
+  std::vector<Width> widths_;
+  std::vector<int> data_sizes_;
+  std::vector<Count> micro_batches_;
+  std::vector<Recompute> recomputes_;
+  int domain_gpus_ = 1;
+};
+
+/// The GPUs that jobs may use.
+int usable_gpus(const Cluster& cluster);
+
+/// Throws unless the scenario trains one model.
+void require_model(const Scenario& scenario);
+
+}  // namespace fabricsim

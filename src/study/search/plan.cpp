@@ -1,0 +1,75 @@
+#include "study/search/plan.hpp"
+
+#include <algorithm>
+
+namespace fabricsim {
+namespace {
+
+Split split_of(const JobResult& job) {
+  const Parallel& parallel = job.training.value().training.parallel;
+  return {parallel.pipeline,
+          {parallel.tensor, parallel.context, parallel.expert, parallel.expert_tensor.value()},
+          parallel.data.value()};
+}
+
+void run_own_layout(const Fabric& fabric, const LayoutSpace& space, Plan& plan) {
+  try {
+    plan.own = std::move(simulate(fabric, space.job()).jobs.front());
+  } catch (const InputError& error) {
+    plan.own_problem = error.key().empty() ? error.problem() : error.key() + ": " + error.problem();
+  }
+}
+
+/// The job's own layout may lie outside the space: with its own split of layers, say.
+void enter_own_layout(const JobResult& own, const SearchGoal& goal, std::vector<JobResult>& rows) {
+  const auto rival = std::find_if(rows.begin(), rows.end(), [&](const JobResult& row) {
+    return goal.one_for_each_split ? split_of(row) == split_of(own) : same_layout(row, own);
+  });
+  if (rival != rows.end()) {
+    if (pace_of(*rival) < pace_of(own)) {
+      return;
+    }
+    rows.erase(rival);
+  }
+  const auto is_no_faster = [&](const JobResult& row) { return pace_of(row) >= pace_of(own); };
+  rows.insert(std::find_if(rows.begin(), rows.end(), is_no_faster), own);
+  rows.resize(std::min(rows.size(), goal.top));
+}
+
+}  // namespace
+
+bool same_layout(const JobResult& a, const JobResult& b) {
+  const StepFacts& first = a.training.value();
+  const StepFacts& second = b.training.value();
+  return split_of(a) == split_of(b) && first.layout == second.layout &&
+         first.training.recompute == second.training.recompute &&
+         first.training.stage_layers == second.training.stage_layers;
+}
+
+Plan plan(const Scenario& scenario, const SearchOptions& options, std::size_t top, const Workers& workers) {
+  require_model(scenario);
+  const Fabric fabric(scenario.cluster);
+  const LayoutSpace space(scenario.cluster, scenario.workload, options, fabric.rank_count());
+  const QuickBound quick(scenario.cluster, space, workers);
+  const std::vector<Split> splits = space.splits();
+  const SearchGoal goal{.top = top, .one_for_each_split = splits.size() > 1};
+  SearchResult found = search_layouts(fabric, space, quick, splits, goal, workers);
+
+  Plan result{.rows = std::move(found.fastest),
+              .cluster_gpus = fabric.rank_count(),
+              .global_batch = space.job().training.global_batch.value(),
+              .counts = found.counts};
+  run_own_layout(fabric, space, result);
+  if (result.own && fits_in_memory(*result.own)) {
+    enter_own_layout(*result.own, goal, result.rows);
+  }
+  if (result.rows.empty()) {
+    result.near_miss = std::move(found.near_miss);
+    if (!result.near_miss && !result.own) {
+      simulate(fabric, space.job());  // no layout exists with the fixed keys, and the job's own error says why
+    }
+  }
+  return result;
+}
+
+}  // namespace fabricsim

@@ -1,0 +1,127 @@
+#include "study/search/quick_bound.hpp"
+
+#include <algorithm>
+
+#include "study/search/estimators.hpp"
+
+namespace fabricsim {
+namespace {
+
+/// For the order in which the same times are added.
+constexpr double bound_margin = 1 - 1e-6;
+
+Cluster probe_cluster(Cluster cluster, const Node& node, int gpus) {
+  cluster.groups.clear();
+  cluster.degraded.clear();
+  cluster.node = node;
+  cluster.nodes = static_cast<int>(ceil_div(gpus, cluster.gpus_per_node.value_or(node.gpus)));
+  cluster.network.oversubscription = 1;
+  cluster.network.spine_oversubscription = 1;
+  cluster.network.routing = Routing::adaptive;
+  return cluster;
+}
+
+/// Where a cluster has several kinds of node, each block takes its least time on any of them.
+void keep_least(std::vector<BlockTime>& least, const std::vector<BlockTime>& times) {
+  if (least.empty()) {
+    least = times;
+  }
+  for (std::size_t index = 0; index < times.size(); ++index) {
+    least[index] = {std::min(least[index].forward, times[index].forward), std::min(least[index].gpu, times[index].gpu),
+                    std::min(least[index].host, times[index].host)};
+  }
+}
+
+std::vector<BlockTime> running_sums(const std::vector<BlockTime>& times) {
+  std::vector<BlockTime> sums(1);
+  for (const BlockTime& time : times) {
+    const BlockTime last = sums.back();
+    sums.push_back({last.forward + time.forward, last.gpu + time.gpu, last.host + time.host});
+  }
+  return sums;
+}
+
+}  // namespace
+
+QuickBound::QuickBound(const Cluster& cluster, const LayoutSpace& space, const Workers& workers)
+    : space_(space), factor_(bound_margin * correction_of(space.job())) {
+  int widest = 1;
+  for (const Width& width : space.widths()) {
+    widths_[width] = {};
+    widest = std::max(widest, width.tensor * width.context * width.data_unit());
+  }
+  for (const NodeGroup& group : node_groups(cluster)) {
+    time_widths(probe_cluster(cluster, group.node, widest), workers);
+  }
+  for (auto& [width, times] : widths_) {
+    for (auto& [micro_batch, sums] : times.sums) {
+      sums = running_sums(sums);
+      const Seconds whole = std::max(sums.back().gpu, sums.back().host);
+      times.least_per_sample = std::min(times.least_per_sample, whole / static_cast<double>(micro_batch));
+    }
+  }
+  const Training training = space.training({});
+  chunk_ends_.resize(space.model().layers + 3);
+  for (int chunks = 2; chunks < std::ssize(chunk_ends_); ++chunks) {
+    int end = 1;  // past the embedding
+    for (const int layers : chunk_layers(space.model(), training, chunks)) {
+      end = std::min(end + layers, space.model().layers + 1);
+      chunk_ends_[chunks].push_back(end);
+    }
+  }
+}
+
+void QuickBound::time_widths(const Cluster& probe, const Workers& workers) {
+  const Fabric fabric(probe);
+  Estimators estimators(fabric, space_.model(), workers.threads());
+  workers.for_each(space_.widths().size(), [&](std::size_t index, int thread) {
+    const Width& width = space_.widths()[index];
+    for (const Count micro_batch : space_.micro_batches()) {
+      Training training = space_.training({.split = {1, width, width.data_unit()},
+                                           .recompute = space_.recomputes().front(),
+                                           .micro_batch = micro_batch,
+                                           .global_batch = micro_batch * width.data_unit()});
+      training.stage_layers.clear();
+      keep_least(widths_.at(width).sums[micro_batch], estimators.of(thread).block_times(training));
+    }
+  });
+}
+
+Pace QuickBound::without_bubble(const Split& split) const {
+  return factor_ * widths_.at(split.width).least_per_sample / (1.0 * split.pipeline * split.data);
+}
+
+Pace QuickBound::of(const Split& split) const {
+  Pace least = no_pace_limit;
+  for (const Candidate& schedule : space_.schedules(split)) {
+    least = std::min(least, of(schedule));
+  }
+  return least;
+}
+
+Pace QuickBound::of(const Candidate& candidate) const {
+  const int stages = candidate.split.pipeline;
+  const int chunks = stages * candidate.virtual_stages;
+  if (chunks > 1 && (chunks >= std::ssize(chunk_ends_) || std::ssize(chunk_ends_[chunks]) != chunks)) {
+    return no_pace_limit;
+  }
+  const std::vector<BlockTime>& sums = widths_.at(candidate.split.width).sums.at(candidate.micro_batch);
+  const auto before = [&](int chunk) -> const BlockTime& {
+    return chunk == chunks ? sums.back() : sums[chunk == 0 ? 0 : chunk_ends_[chunks][chunk - 1]];
+  };
+  const auto batch = static_cast<double>(candidate.global_batch);
+  const double micro_batches = batch / static_cast<double>(candidate.split.data * candidate.micro_batch);
+  Seconds longest;
+  for (int stage = 0; stage < stages; ++stage) {
+    Seconds busy;
+    for (int chunk = stage; chunk < chunks; chunk += stages) {
+      busy += std::max(before(chunk + 1).gpu - before(chunk).gpu, before(chunk + 1).host - before(chunk).host);
+    }
+    const BlockTime& ahead = before(stage);
+    const Seconds ramps = space_.defers_gradients() ? ahead.forward : std::max(ahead.gpu, ahead.host);
+    longest = std::max(longest, ramps + micro_batches * busy);
+  }
+  return factor_ * longest / batch;
+}
+
+}  // namespace fabricsim

@@ -1,0 +1,119 @@
+#include "study/sweep/sweep.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdint>
+#include <mutex>
+
+#include "core/format.hpp"
+
+namespace fabricsim {
+namespace {
+
+void append_values(std::string& text, Slot& slot) {
+  if (!slot.is_set()) {
+    return;
+  }
+  text += slot.is_scalar() ? slot.print() + '\n' : "";
+  for (const Key& key : slot.keys()) {
+    text += std::string(key.name) + ':';
+    append_values(text, *key.slot);
+  }
+  for (std::size_t index = 0; index < slot.size(); ++index) {
+    append_values(text, *slot.item(index));
+  }
+  for (const std::string& name : slot.names()) {
+    text += name + ':';
+    append_values(text, *slot.entry(name));
+  }
+}
+
+}  // namespace
+
+Shard parse_shard(std::string_view text) {
+  const std::vector<std::string> parts = split(text, '/');
+  if (parts.size() != 2) {
+    throw InputError(in_quotes(text) + " is not I/N; write one such as 0/4");
+  }
+  const Shard shard{parse_count(parts[0]), parse_count(parts[1])};
+  if (shard.count < 1 || shard.count > most_sweep_rows || shard.index < 0 || shard.index >= shard.count) {
+    throw InputError(fmt::format("there is no shard {}; of N shards (1 to {}), I runs from 0 to N - 1", in_quotes(text),
+                                 with_commas(most_sweep_rows)));
+  }
+  return shard;
+}
+
+Count row_count(const std::vector<Axis>& axes) {
+  Count rows = 1;
+  for (auto axis = axes.begin(); axis != axes.end(); ++axis) {
+    if (std::any_of(axes.begin(), axis, [&](const Axis& other) { return same_name(other.key, axis->key); })) {
+      throw InputError("--vary", in_quotes(axis->key) + " is varied twice; give all its values in one list");
+    }
+    rows *= std::ssize(axis->values);
+    if (rows > most_sweep_rows) {
+      throw InputError("--vary",
+                       fmt::format("makes more than {} rows; use fewer values", with_commas(most_sweep_rows)));
+    }
+  }
+  return rows;
+}
+
+std::vector<Count> rows_of(const Shard& shard, Count rows) {
+  std::vector<Count> own;
+  for (Count row = shard.index; row < rows; row += shard.count) {
+    own.push_back(row);
+  }
+  return own;
+}
+
+std::vector<std::string> values_of_row(const std::vector<Axis>& axes, Count row) {
+  std::vector<std::string> values(axes.size());
+  for (std::size_t axis = axes.size(); axis-- > 0;) {
+    values[axis] = axes[axis].values[row % std::ssize(axes[axis].values)];
+    row /= std::ssize(axes[axis].values);
+  }
+  return values;
+}
+
+void run_sweep(const std::vector<Axis>& axes, const std::vector<Count>& rows,
+               const std::function<Scenario(const std::vector<std::string>&)>& scenario_of,
+               const std::function<void(const SweepRow&)>& finished, const Workers& workers) {
+  std::mutex mutex;
+  double done = 0;
+  workers.for_each(rows.size(), [&](std::size_t index, int /*thread*/) {
+    SweepRow row{.index = rows[index], .values = values_of_row(axes, rows[index])};
+    try {
+      const Scenario scenario = scenario_of(row.values);
+      row.jobs = simulate(scenario).jobs;
+      row.has_several_jobs = !scenario.jobs.empty();
+    } catch (const InputError& error) {
+      // Without the file's path, which may differ between shards.
+      row.error = error.key().empty() ? error.problem() : error.key() + ": " + error.problem();
+    }
+    const std::scoped_lock lock(mutex);
+    finished(row);
+    workers.report(++done / static_cast<double>(rows.size()));
+  });
+}
+
+std::string fingerprint_of(Scenario scenario) {
+  scenario.name.clear();
+  std::string text;
+  for (const Key& key : keys_of(scenario)) {
+    text += std::string(key.name) + ':';
+    append_values(text, *key.slot);
+  }
+  return fingerprint_of(text);
+}
+
+std::string fingerprint_of(std::string_view text) {
+  // FNV-1a, which unlike std::hash is the same on every machine.
+  std::uint64_t hash = 0xcbf29ce484222325;
+  for (const char letter : text) {
+    hash = (hash ^ static_cast<unsigned char>(letter)) * 0x100000001b3;
+  }
+  return fmt::format("{:016x}", hash);
+}
+
+}  // namespace fabricsim

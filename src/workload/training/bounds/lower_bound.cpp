@@ -1,0 +1,260 @@
+#include "workload/training/bounds/lower_bound.hpp"
+
+#include <algorithm>
+
+#include "workload/training/data_parallel.hpp"
+#include "workload/training/optimizer_step.hpp"
+#include "workload/training/routine.hpp"
+
+namespace fabricsim::trainer {
+namespace {
+
+/// Times on one GPU of one stage.
+class StageClock {
+ public:
+  StageClock(const StepPlan& plan, const Routines& routines, LoneTimes& lone_times, int place)
+      : plan_(plan),
+        setup_(plan.setup),
+        routines_(routines),
+        lone_times_(lone_times),
+        place_(place),
+        blocks_(plan.network.kinds.size()) {}
+
+  Seconds of(const Exchange& exchange) const {
+    const Grouping grouping = setup_.grouping(exchange.peers);
+    return lone_times_.time(grouping.first_of(place_), grouping, collective_of(setup_, exchange));
+  }
+
+  Seconds of(const std::vector<Exchange>& exchanges) const {
+    Seconds total;
+    for (const Exchange& exchange : exchanges) {
+      total += of(exchange);
+    }
+    return total;
+  }
+
+  /// The GPU's time, without the host's.
+  Seconds of(const Routine& routine) const {
+    const int kind = setup_.hardware.kind(place_);
+    const double speed = setup_.hardware.fabric().speed(setup_.hardware.rank(place_));
+    Seconds now = routine.waits;
+    Seconds background;
+    for (const Routine::Step& step : routine.steps) {
+      if (const auto* run = std::get_if<KernelRun>(&step)) {
+        now += run->by_gpu_kind[kind] / speed;
+      } else if (const auto* exchange = std::get_if<Exchange>(&step); exchange == nullptr) {
+        now = std::max(now, background);
+      } else if (exchange->background) {
+        background = std::max(now, background) + of(*exchange);
+      } else {
+        now += of(*exchange);
+      }
+    }
+    return now;
+  }
+
+  Seconds of(BlockRange range, Direction direction) {
+    Seconds gpu;
+    Seconds host;
+    for (int position = range.first; position < range.end; ++position) {
+      const int kind = plan_.network.sequence[position];
+      const Routine& routine = routines_.of_kind(kind, direction);
+      std::optional<Seconds>& time = blocks_[kind][static_cast<int>(direction)];
+      if (!time) {
+        time = of(routine);
+      }
+      gpu += *time;
+      host += routine.issue;
+    }
+    return std::max(gpu, host);
+  }
+
+  /// With the counterpart in the stage that runs `chunk`.
+  Seconds with_stage_of(int chunk, Operation operation, Bytes size) const {
+    const int gpus = setup_.layout.stage_gpus();
+    const int other = chunk % setup_.layout.pipeline * gpus + place_ % gpus;
+    return lone_times_.time(place_, {other - place_, 2}, {operation, size});
+  }
+
+ private:
+  const StepPlan& plan_;
+  const Setup& setup_;
+  const Routines& routines_;
+  LoneTimes& lone_times_;
+  int place_;
+  std::vector<std::array<std::optional<Seconds>, 3>> blocks_;  ///< by kind and Direction
+};
+
+struct ChunkTimes {
+  Seconds forward;
+  Seconds forward_send;
+  Seconds backward;
+  Seconds backward_send;
+  Seconds weight_gradients;
+};
+
+ChunkTimes chunk_times(const StepPlan& plan, StageClock& clock, int chunk) {
+  const Setup& setup = plan.setup;
+  const BlockRange range = plan.chunks[chunk];
+  ChunkTimes times{.forward = clock.of(range, Direction::forward),
+                   .backward = clock.of(range, Direction::backward),
+                   .weight_gradients = clock.of(range, Direction::weight_gradients)};
+  if (setup.layout.pipeline == 1) {
+    return times;
+  }
+  const Seconds wait = setup.blocking_sends() ? setup.framework.host.send_wait : Seconds(0);
+  const Seconds gather =
+      setup.scatters_sends()
+          ? clock.of(Exchange{Peers::tensor, Operation::all_gather, setup.layout.tensor * plan.send_size()})
+          : Seconds(0);
+  if (chunk + 1 < setup.layout.chunks()) {
+    times.forward_send = wait + clock.with_stage_of(chunk + 1, Operation::send, plan.send_size());
+    times.backward += plan.has_backward(chunk) ? gather : Seconds(0);
+  }
+  if (chunk > 0) {
+    times.forward += gather;
+    if (plan.has_backward(chunk - 1)) {
+      times.backward_send = wait + clock.with_stage_of(chunk - 1, Operation::send, plan.send_size());
+    }
+  }
+  return times;
+}
+
+/// What waiting for gathers adds to a forward pass through the first chunk.
+Seconds exposed_gathers(const StepPlan& plan, StageClock& clock, const std::vector<Bucket>& buckets) {
+  Seconds stream;
+  Seconds now;
+  Seconds issued;  // under ZeRO 3, a gather is issued when the bucket before it could start
+  for (const Bucket& bucket : buckets) {
+    stream = std::max(stream, plan.setup.zero == 3 ? issued : Seconds(0)) +
+             clock.of(weight_gathers(plan.setup, bucket.weights));
+    issued = now;
+    now = std::max(now, stream) + clock.of(bucket.blocks, Direction::forward);
+  }
+  return now - clock.of(plan.chunks.front(), Direction::forward);
+}
+
+/// What gathers and reductions add to the pass that makes the first chunk's gradients, until they have ended.
+Seconds exposed_reductions(const StepPlan& plan, StageClock& clock, const std::vector<Bucket>& buckets, bool last) {
+  const Setup& setup = plan.setup;
+  const Direction direction = setup.splits_backward() ? Direction::weight_gradients : Direction::backward;
+  Seconds stream;
+  Seconds now;
+  Seconds gathered;
+  for (std::size_t index = buckets.size(); index-- > 0;) {
+    const Seconds ready = std::max(now, gathered);
+    if (setup.zero == 3 && index > 1 && !plan.network.at(buckets[index - 1].blocks.first).backward.empty()) {
+      gathered = stream = std::max(stream, now) + clock.of(weight_gathers(setup, buckets[index - 1].weights));
+    }
+    now = ready + clock.of(buckets[index].blocks, direction);
+    stream = std::max(stream, now) + clock.of(gradient_reductions(setup, buckets[index].weights, last));
+    now = setup.framework.overlap.gradients ? now : stream;
+  }
+  return stream - clock.of(plan.chunks.front(), direction);
+}
+
+/// What the first stage's data-parallel traffic and update add at three places of every path.
+struct Surroundings {
+  Seconds before_passes;
+  Seconds after_drain;
+  Seconds update;
+};
+
+Seconds update_time(const StepPlan& plan, const Routines& routines, const StageClock& clock) {
+  const OptimizerStep step = optimizer_step(plan.setup, plan.stage_weights(0));
+  const Seconds on_gpu = plan.setup.bookkeeping() + clock.of(routines.timed(step.kernels, Part::optimizer));
+  if (step.to_host == Bytes(0)) {
+    return on_gpu;
+  }
+  const Seconds out = clock.of(Exchange{Peers::host, Operation::to_host, step.to_host});
+  const Seconds back = clock.of(Exchange{Peers::host, Operation::from_host, step.from_host});
+  return on_gpu + out + step.on_host + back + (offload_pieces - 1) * std::max({out, step.on_host, back});
+}
+
+Surroundings surroundings_of(const StepPlan& plan, const Routines& routines, StageClock& clock) {
+  const Setup& setup = plan.setup;
+  const FrameworkOverlap& overlap = setup.framework.overlap;
+  const auto micro_batches = static_cast<double>(setup.layout.micro_batches());
+  const std::vector<Bucket> buckets = buckets_of(plan, 0);
+  Surroundings around{.update = update_time(plan, routines, clock)};
+  if (setup.zero == 3 || overlap.weights) {
+    around.before_passes = (setup.zero == 3 ? micro_batches : 1) * exposed_gathers(plan, clock, buckets);
+  }
+  const bool reduces_in_passes = setup.zero > 1 || overlap.gradients;
+  if (reduces_in_passes && plan.has_backward(0)) {
+    around.after_drain = exposed_reductions(plan, clock, buckets, true);
+  }
+  if (setup.zero > 1) {
+    around.after_drain += (micro_batches - 1) * exposed_reductions(plan, clock, buckets, false);
+  }
+  const bool gathers_after_update = setup.zero < 3 && !overlap.weights;
+  const bool reduces_after_drain = !reduces_in_passes && plan.has_backward(0);
+  for (int chunk = 0; (gathers_after_update || reduces_after_drain) && chunk < setup.layout.chunks();
+       chunk += setup.layout.pipeline) {
+    for (const Bucket& bucket : buckets_of(plan, chunk)) {
+      around.update += gathers_after_update ? clock.of(weight_gathers(setup, bucket.weights)) : Seconds(0);
+      around.after_drain +=
+          reduces_after_drain ? clock.of(gradient_reductions(setup, bucket.weights, true)) : Seconds(0);
+    }
+  }
+  if (const Bytes tied = tied_gradient_size(setup); tied > Bytes(0)) {
+    around.after_drain += clock.with_stage_of(setup.layout.pipeline - 1, Operation::all_reduce, tied);
+  }
+  return around;
+}
+
+}  // namespace
+
+Seconds step_lower_bound(const StepPlan& plan, KernelTimer& timer, LoneTimes& lone_times) {
+  const Setup& setup = plan.setup;
+  const Layout& layout = setup.layout;
+  const Routines routines(plan, timer);
+  const int column = setup.hardware.slowest_place() % layout.stage_gpus();
+  const auto micro_batches = static_cast<double>(layout.micro_batches());
+  const double sends = setup.blocking_sends() ? 1 : 0;
+
+  StageClock first_clock(plan, routines, lone_times, column);
+  const Surroundings around = surroundings_of(plan, routines, first_clock);
+  Seconds fill = around.before_passes;
+  Seconds drain = around.after_drain;  // from the arrival of the stage's last send
+  Seconds longest;
+  for (int stage = 0; stage < layout.pipeline; ++stage) {
+    StageClock clock(plan, routines, lone_times, stage * layout.stage_gpus() + column);
+    const ChunkTimes first = chunk_times(plan, clock, stage);
+    Seconds busy;
+    Seconds longest_deferred;
+    for (int chunk = stage; chunk < layout.chunks(); chunk += layout.pipeline) {
+      const ChunkTimes times = chunk == stage ? first : chunk_times(plan, clock, chunk);
+      busy += micro_batches * (times.forward + times.backward + times.weight_gradients +
+                               sends * (times.forward_send + times.backward_send));
+      longest_deferred = std::max(longest_deferred, times.weight_gradients);
+    }
+    // A later stage runs its last weight gradients after its last send; the first stage runs them before it reduces.
+    const Seconds off_path = stage == 0 ? Seconds(0) : (stage + 1) * longest_deferred;
+    longest =
+        std::max(longest, fill + busy + std::max(Seconds(0), (1 - sends) * first.backward_send + drain - off_path));
+    fill += first.forward + first.forward_send;
+    drain += first.backward + first.backward_send + (stage == 0 ? first.weight_gradients : Seconds(0));
+  }
+  return longest + around.update;
+}
+
+std::vector<BlockTime> block_times(const StepPlan& plan, KernelTimer& timer, LoneTimes& lone_times) {
+  const Routines routines(plan, timer);
+  const StageClock clock(plan, routines, lone_times, 0);
+  std::vector<BlockTime> of_kinds;
+  for (int kind = 0; kind < std::ssize(plan.network.kinds); ++kind) {
+    BlockTime& time = of_kinds.emplace_back(BlockTime{clock.of(routines.of_kind(kind, Direction::forward))});
+    for (const Direction direction : {Direction::forward, Direction::backward, Direction::weight_gradients}) {
+      time.gpu += clock.of(routines.of_kind(kind, direction));
+      time.host += routines.of_kind(kind, direction).issue;
+    }
+  }
+  std::vector<BlockTime> times;
+  for (const int kind : plan.network.sequence) {
+    times.push_back(of_kinds[kind]);
+  }
+  return times;
+}
+
+}  // namespace fabricsim::trainer

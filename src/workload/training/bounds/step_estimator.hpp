@@ -1,0 +1,44 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "workload/training/layout/layout.hpp"
+#include "workload/training/training_step.hpp"
+
+namespace fabricsim {
+
+/// One micro-batch through one block, forward and back, with nothing else running.
+struct BlockTime {
+  Seconds forward;
+  Seconds gpu;   ///< in both directions
+  Seconds host;  ///< the same, which passes beside the GPU's
+};
+
+/// What a search needs to know of a layout, without building its graph. It remembers the times of kernels and
+/// collectives from one layout to the next, so keep one for each thread. The fabric and the model must outlive it.
+///
+/// Each call throws for a layout that cannot exist; `layout_problem` tells beforehand.
+class StepEstimator {
+ public:
+  StepEstimator(const Fabric& fabric, std::span<const Rank> ranks, const Model& model);
+  StepEstimator(StepEstimator&& other) noexcept;
+  ~StepEstimator();
+
+  /// The same as StepFacts::memory.
+  std::vector<StageMemory> memory(const Training& training) const;
+  bool fits(const Training& training) const;
+
+  /// The engine never runs the step faster than this.
+  Seconds lower_bound(const Training& training);
+
+  /// On the first GPU: the embedding, each layer, and what follows the layers.
+  std::vector<BlockTime> block_times(const Training& training);
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace fabricsim

@@ -1,0 +1,99 @@
+#include "workload/training/data_parallel.hpp"
+
+#include <algorithm>
+
+namespace fabricsim::trainer {
+namespace {
+
+struct Sharing {
+  double Parameters::*count;
+  Peers shard;
+  Peers replica;
+};
+constexpr std::array sharings{Sharing{&Parameters::dense, Peers::shard, Peers::replica},
+                              Sharing{&Parameters::expert, Peers::expert_shard, Peers::expert_replica}};
+
+Bytes bucket_size(const Setup& setup) {
+  const FrameworkCommunication& communication = setup.framework.communication;
+  return std::max(communication.bucket, setup.layout.replicas() * communication.bucket_per_rank);
+}
+
+/// A block that fills several buckets is reduced in as many pieces, though never less than a matrix at a time.
+int pieces_of(const Setup& setup, const Weights& weights, double parameters) {
+  constexpr int most_pieces = 64;  // of a layer with hundreds of experts; more would only slow the simulation
+  const double buckets = parameters * setup.gradient_size() / bucket_size(setup);
+  return setup.zero == 3
+             ? 1
+             : static_cast<int>(std::clamp(buckets, 1.0, 1.0 * std::clamp(weights.matrices, 1, most_pieces)));
+}
+
+void add_pieces(const Setup& setup, std::vector<Exchange>& exchanges, Exchange whole, int pieces) {
+  if (setup.size_of(whole.peers) > 1 && whole.size > Bytes(0)) {
+    whole.size /= pieces;
+    exchanges.insert(exchanges.end(), pieces, whole);
+  }
+}
+
+}  // namespace
+
+std::vector<Bucket> buckets_of(const StepPlan& plan, int chunk) {
+  const Setup& setup = plan.setup;
+  const BlockRange range = plan.chunks[chunk];
+  std::vector<Bucket> buckets;
+  bool full = true;
+  // Buckets fill in the order in which gradients appear.
+  for (int position = range.end - 1; position >= range.first; --position) {
+    if (full) {
+      buckets.push_back({.blocks = {position, position + 1}});
+    }
+    Bucket& bucket = buckets.back();
+    bucket.blocks.first = position;
+    bucket.weights += plan.network.at(position).weights;
+    full = setup.zero == 3 || bucket.weights.trained.total() * setup.gradient_size() >= bucket_size(setup);
+  }
+  std::reverse(buckets.begin(), buckets.end());
+  return buckets;
+}
+
+std::vector<Exchange> weight_gathers(const Setup& setup, const Weights& weights) {
+  std::vector<Exchange> exchanges;
+  for (const Sharing& sharing : sharings) {
+    const double parameters = (setup.zero == 3 ? weights.all : weights.trained).*sharing.count;
+    add_pieces(setup, exchanges, {sharing.shard, Operation::all_gather, parameters * element_size(setup.wide)},
+               pieces_of(setup, weights, parameters));
+  }
+  return exchanges;
+}
+
+std::vector<Exchange> gradient_reductions(const Setup& setup, const Weights& weights, bool last) {
+  const bool scatters = setup.zero > 1 || setup.framework.communication.reduce_scatter;
+  std::vector<Exchange> exchanges;
+  for (const Sharing& sharing : sharings) {
+    const double parameters = weights.trained.*sharing.count;
+    const Bytes size = parameters * setup.gradient_size();
+    const int pieces = pieces_of(setup, weights, parameters);
+    if (last || setup.zero > 1) {
+      add_pieces(setup, exchanges, {sharing.shard, scatters ? Operation::reduce_scatter : Operation::all_reduce, size},
+                 pieces);
+    }
+    if (last) {
+      add_pieces(setup, exchanges, {sharing.replica, Operation::all_reduce, size / setup.size_of(sharing.shard)},
+                 pieces);
+    }
+  }
+  return exchanges;
+}
+
+double shard_of(const Setup& setup, const Parameters& parameters) {
+  return parameters.dense / setup.size_of(Peers::shard) + parameters.expert / setup.size_of(Peers::expert_shard);
+}
+
+Bytes tied_gradient_size(const Setup& setup) {
+  const bool trained = !setup.training.lora && setup.training.frozen_layers == 0;
+  if (!setup.model.tied_embeddings || setup.layout.pipeline == 1 || !trained) {
+    return Bytes(0);
+  }
+  return static_cast<double>(setup.vocab_rows() * setup.model.hidden) * setup.gradient_size();
+}
+
+}  // namespace fabricsim::trainer

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <vector>
+
+#include "workload/training/step_plan.hpp"
+
+// What data ranks exchange, by ZeRO stage (Rajbhandari et al. 2020):
+//
+//   0   gradients are all-reduced, in the last backward pass
+//   1   they are reduce-scattered there; updated weights are gathered, in the next step's first forward pass
+//   2   as 1, with a reduction in every backward pass
+//   3   as 2, with each block's weights gathered one block ahead of every pass
+//
+// Under hybrid sharding those run within a group, and the last backward pass all-reduces each shard over the replicas.
+namespace fabricsim::trainer {
+
+/// Blocks whose weights and gradients travel together.
+struct Bucket {
+  BlockRange blocks;
+  Weights weights;
+};
+
+/// In forward order.
+std::vector<Bucket> buckets_of(const StepPlan& plan, int chunk);
+
+std::vector<Exchange> weight_gathers(const Setup& setup, const Weights& weights);
+
+/// `last` is whether the step's last micro-batch has added to the gradients.
+std::vector<Exchange> gradient_reductions(const Setup& setup, const Weights& weights, bool last);
+
+/// One GPU's share of parameters that ZeRO shards.
+double shard_of(const Setup& setup, const Parameters& parameters);
+
+/// The gradient of tied embeddings, which the first and the last stage sum; zero if they need not.
+Bytes tied_gradient_size(const Setup& setup);
+
+}  // namespace fabricsim::trainer

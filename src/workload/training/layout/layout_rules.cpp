@@ -1,0 +1,175 @@
+#include "workload/training/layout/layout_rules.hpp"
+
+#include <fmt/core.h>
+
+#include <numeric>
+
+#include "core/format.hpp"
+#include "core/limits.hpp"
+
+namespace fabricsim::trainer {
+namespace {
+
+using Problem = std::optional<InputError>;
+
+constexpr Count most_micro_batch_tokens = Count{1} << 28;
+/// A pass is at least a task, and as a rule a send.
+constexpr Count most_passes = limits::tasks / 2;
+
+Problem image_problem(const Training& training) {
+  const Parallel& parallel = training.parallel;
+  if (parallel.tensor > 1 || parallel.context > 1 || parallel.pipeline > 1 || parallel.expert > 1) {
+    return InputError("training.parallel", "a model of images is split by data alone");
+  }
+  for (const auto& [key, given] : {std::pair{"training.sequence", training.sequence.has_value()},
+                                   {"training.flash_attention", training.flash_attention.value_or(false)},
+                                   {"training.sequence_parallel", training.sequence_parallel.value_or(false)},
+                                   {"training.lora", training.lora.has_value()},
+                                   {"training.frozen_layers", training.frozen_layers > 0},
+                                   {"training.stage_layers", !training.stage_layers.empty()},
+                                   {"training.loss_chunks", training.loss_chunks > 1}}) {
+    if (given) {
+      return InputError(key, "applies to transformers, and this model takes images; remove it");
+    }
+  }
+  return {};
+}
+
+Problem heads_problem(const Model& model, int tensor) {
+  if (model.heads % tensor != 0) {
+    return InputError("training.parallel.tensor", fmt::format("{} does not divide the {} heads", tensor, model.heads));
+  }
+  if (model.key_heads() % tensor != 0 && tensor % model.key_heads() != 0) {
+    return InputError(
+        "training.parallel.tensor",
+        fmt::format("{} neither divides the {} key-value heads nor is a multiple of them", tensor, model.key_heads()));
+  }
+  return {};
+}
+
+Problem gpus_problem(const Parallel& parallel, int gpus) {
+  const double replica = 1.0 * parallel.tensor * parallel.context * parallel.pipeline;
+  const double least = replica * parallel.data.value_or(1);
+  if (least <= gpus && (parallel.data || gpus % static_cast<int>(replica) == 0)) {
+    return {};
+  }
+  std::string product = fmt::format("tensor {}", parallel.tensor);
+  product += parallel.context > 1 ? fmt::format(" x context {}", parallel.context) : "";
+  product += fmt::format(" x pipeline {}", parallel.pipeline);
+  product += parallel.data ? fmt::format(" x data {}", *parallel.data) : "";
+  return InputError("training.parallel",
+                    fmt::format("{} = {:.0f}, which {} the {} GPU{}", product, least,
+                                least > gpus ? "is more than" : "does not divide", gpus, gpus == 1 ? "" : "s"));
+}
+
+Problem experts_problem(const Model& model, const Training& training, const Layout& layout) {
+  if (model.experts == 0) {
+    if (layout.expert > 1) {
+      return InputError("training.parallel.expert", "the model has no experts; remove it, or give model.experts");
+    }
+    if (layout.expert_tensor != layout.tensor) {
+      return InputError("training.parallel.expert_tensor", "the model has no experts; remove it");
+    }
+    if (training.expert_imbalance > 1) {
+      return InputError("training.expert_imbalance", "the model has no experts; remove it");
+    }
+    return {};
+  }
+  if (model.experts % layout.expert != 0) {
+    return InputError("training.parallel.expert",
+                      fmt::format("{} does not divide the {} experts", layout.expert, model.experts));
+  }
+  const Count group = Count{layout.expert} * layout.expert_tensor;
+  if (layout.stage_gpus() % group != 0) {
+    return InputError("training.parallel.expert",
+                      fmt::format("expert {} x expert_tensor {} = {}, which does not divide the {} GPUs of a stage",
+                                  layout.expert, layout.expert_tensor, group, layout.stage_gpus()));
+  }
+  return {};
+}
+
+Problem stages_problem(const Model& model, const Training& training, const Layout& layout) {
+  const Count chunks = Count{layout.pipeline} * layout.virtual_stages;
+  if (chunks > model.layers + 2) {
+    return InputError(layout.virtual_stages > 1 ? "training.virtual_stages" : "training.parallel.pipeline",
+                      fmt::format("pipeline {} x {} = {} chunks, but {}, the embedding and the loss fill at most {}",
+                                  layout.pipeline, counted(layout.virtual_stages, "virtual stage"), chunks,
+                                  counted(model.layers, "layer"), model.layers + 2));
+  }
+  const std::vector<int>& given = training.stage_layers;
+  if (given.empty()) {
+    return {};
+  }
+  const Count total = std::accumulate(given.begin(), given.end(), Count{0});
+  if (std::ssize(given) != chunks || total != model.layers) {
+    return InputError("training.stage_layers",
+                      fmt::format("has {} that sum to {}; it needs {} (pipeline x virtual stages) that sum to {}",
+                                  counted(std::ssize(given), "number"), total, chunks, model.layers));
+  }
+  if (chunks > 2 && std::find(given.begin() + 1, given.end() - 1, 0) != given.end() - 1) {
+    return InputError("training.stage_layers", "only the first and the last may be 0; give the others a layer");
+  }
+  return {};
+}
+
+Problem batch_problem(const Layout& layout) {
+  const Count round = layout.data * layout.micro_batch;
+  if (layout.global_batch % round != 0) {
+    const Count below = layout.global_batch / round * round;
+    return InputError(
+        "training.global_batch",
+        fmt::format("{} is not a multiple of data {} x micro-batch {} = {}; use {}{}", layout.global_batch, layout.data,
+                    layout.micro_batch, round, below > 0 ? fmt::format("{} or ", below) : "", below + round));
+  }
+  if (layout.sequence % layout.context != 0) {
+    return InputError("training.parallel.context",
+                      fmt::format("{} does not divide the sequence of {}", layout.context, layout.sequence));
+  }
+  if (layout.micro_batch * layout.sequence > most_micro_batch_tokens) {
+    return InputError("training.micro_batch",
+                      fmt::format("{} sequences of {} are more than {} tokens; use fewer or shorter ones",
+                                  layout.micro_batch, layout.sequence, with_commas(most_micro_batch_tokens)));
+  }
+  if (layout.micro_batches() * layout.chunks() > most_passes) {
+    return InputError("training.global_batch",
+                      fmt::format("{} micro-batches are too many to simulate; use a smaller batch or larger ones",
+                                  with_commas(layout.micro_batches())));
+  }
+  return {};
+}
+
+}  // namespace
+
+Problem degrees_problem(const Model& model, const Training& training, int gpus) {
+  if (auto problem = gpus_problem(training.parallel, gpus)) {
+    return problem;
+  }
+  return model.takes_images() ? image_problem(training) : heads_problem(model, training.parallel.tensor);
+}
+
+Problem detail_problem(const Model& model, const Training& training, const Layout& layout) {
+  if (layout.replicas() % layout.shard != 0) {
+    return InputError("training.parallel.shard",
+                      fmt::format("{} does not divide context {} x data {} = {}", layout.shard, layout.context,
+                                  layout.data, layout.replicas()));
+  }
+  if (layout.shard < layout.replicas() && layout.zero == 0) {
+    return InputError("training.parallel.shard", "ZeRO 0 shards nothing; remove it, or set training.zero");
+  }
+  if (training.frozen_layers > model.layers) {
+    return InputError("training.frozen_layers", fmt::format("{} is more than the model's {}; use at most that",
+                                                            training.frozen_layers, counted(model.layers, "layer")));
+  }
+  if (training.lora && training.frozen_layers == model.layers) {
+    return InputError("training.frozen_layers", "with LoRA that leaves nothing to train; freeze fewer layers");
+  }
+  if (auto problem = experts_problem(model, training, layout)) {
+    return problem;
+  }
+  if (auto problem = stages_problem(model, training, layout)) {
+    return problem;
+  }
+  return batch_problem(layout);
+}
+
+}  // namespace fabricsim::trainer

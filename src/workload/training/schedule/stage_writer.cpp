@@ -1,0 +1,186 @@
+#include "workload/training/schedule/stage_writer.hpp"
+
+#include "workload/training/optimizer_step.hpp"
+
+namespace fabricsim::trainer {
+
+StageWriter::StageWriter(TaskGraph& graph, const StepPlan& plan, const Routines& routines, int stage)
+    : graph_(graph),
+      plan_(plan),
+      setup_(plan.setup),
+      routines_(routines),
+      stage_(stage),
+      works_(graph, plan.setup, stage) {
+  for (int chunk = stage; chunk < setup_.layout.chunks(); chunk += setup_.layout.pipeline) {
+    ChunkWorks& works = chunks_.emplace_back();
+    works.scripts = scripts_of(plan.chunks[chunk]);
+    for (const Bucket& bucket : buckets_of(plan, chunk)) {
+      works.buckets.push_back({scripts_of(bucket.blocks), works_of(weight_gathers(setup_, bucket.weights)),
+                               works_of(gradient_reductions(setup_, bucket.weights, false)),
+                               works_of(gradient_reductions(setup_, bucket.weights, true))});
+      // In a run of like steps, the gathers that follow one step's update overlap the start of the next.
+      if (setup_.zero < 3 && setup_.framework.overlap.weights) {
+        works.buckets.back().gathered = queue(works.buckets.back().gathers, {});
+      }
+    }
+  }
+  if (setup_.layout.pipeline > 1 && setup_.blocking_sends() && setup_.framework.host.send_wait > Seconds(0)) {
+    send_wait_ = works_.delay("wait for a send", Part::pipeline_communication, setup_.framework.host.send_wait);
+  }
+  if (setup_.layout.pipeline > 1 && setup_.scatters_sends()) {
+    gather_received_ = works_.exchange({Peers::tensor, Operation::all_gather, setup_.layout.tensor * plan.send_size()});
+  }
+}
+
+StageWriter::Scripts StageWriter::scripts_of(BlockRange range) {
+  return {works_.script(routines_.of_blocks(range, Direction::forward)),
+          works_.script(routines_.of_blocks(range, Direction::backward)),
+          works_.script(routines_.of_blocks(range, Direction::weight_gradients))};
+}
+
+std::vector<WorkId> StageWriter::works_of(const std::vector<Exchange>& exchanges) {
+  std::vector<WorkId> works;
+  works.reserve(exchanges.size());
+  for (const Exchange& exchange : exchanges) {
+    works.push_back(works_.exchange(exchange));
+  }
+  return works;
+}
+
+TaskId StageWriter::queue(const std::vector<WorkId>& works, const Frontier& frontier) {
+  if (works.empty()) {
+    return no_task;
+  }
+  Frontier after = frontier;
+  after.push_back(data_stream_);
+  for (const WorkId work : works) {
+    data_stream_ = advance(graph_, work, after);
+  }
+  return data_stream_;
+}
+
+void StageWriter::add_pass(const Pass& pass, Frontier& frontier) {
+  const bool forward = pass.direction == Direction::forward;
+  if (!forward && !plan_.has_backward(pass.chunk)) {
+    return;
+  }
+  const int first_chunk = forward ? 0 : setup_.layout.chunks() - 1;
+  if (gather_received_ && pass.direction != Direction::weight_gradients && pass.chunk != first_chunk) {
+    advance(graph_, *gather_received_, frontier);
+  }
+  ChunkWorks& chunk = chunks_[pass.chunk / setup_.layout.pipeline];
+  const bool makes_gradients =
+      pass.direction == (setup_.splits_backward() ? Direction::weight_gradients : Direction::backward);
+  const bool is_last = pass.micro_batch + 1 == setup_.layout.micro_batches();
+  if (forward && (setup_.zero == 3 || (pass.micro_batch == 0 && setup_.framework.overlap.weights))) {
+    add_forward_by_bucket(chunk, frontier);
+  } else if (makes_gradients && (setup_.zero > 1 || (is_last && setup_.framework.overlap.gradients))) {
+    add_backward_by_bucket(chunk, pass, frontier);
+  } else {
+    run_script(graph_, chunk.scripts[static_cast<int>(pass.direction)], frontier);
+  }
+}
+
+void StageWriter::add_forward_by_bucket(ChunkWorks& chunk, Frontier& frontier) {
+  std::vector<BucketWorks>& buckets = chunk.buckets;
+  if (setup_.zero == 3) {
+    buckets.front().gathered = queue(buckets.front().gathers, frontier);
+  }
+  for (std::size_t index = 0; index < buckets.size(); ++index) {
+    if (setup_.zero == 3 && index + 1 < buckets.size()) {
+      buckets[index + 1].gathered = queue(buckets[index + 1].gathers, frontier);
+    }
+    frontier.push_back(buckets[index].gathered);
+    run_script(graph_, buckets[index].scripts[static_cast<int>(Direction::forward)], frontier);
+  }
+}
+
+/// Under ZeRO 3 the last bucket is still whole from the forward pass, and the first, the embedding, needs no weights.
+void StageWriter::add_backward_by_bucket(ChunkWorks& chunk, const Pass& pass, Frontier& frontier) {
+  const bool is_last = pass.micro_batch + 1 == setup_.layout.micro_batches();
+  const int direction = static_cast<int>(pass.direction);
+  TaskId gathered = no_task;
+  for (std::size_t index = chunk.buckets.size(); index-- > 0;) {
+    const BucketWorks& bucket = chunk.buckets[index];
+    const bool prefetches = setup_.zero == 3 && index > 1 && !chunk.buckets[index - 1].scripts[direction].lines.empty();
+    const TaskId next = prefetches ? queue(chunk.buckets[index - 1].gathers, frontier) : no_task;
+    frontier.push_back(gathered);
+    gathered = next;
+    run_script(graph_, bucket.scripts[direction], frontier);
+    const TaskId reduced = queue(is_last ? bucket.last_reductions : bucket.reductions, frontier);
+    if (!setup_.framework.overlap.gradients) {
+      frontier.push_back(reduced);
+    }
+  }
+  if (setup_.zero > 1) {
+    frontier.push_back(data_stream_);
+  }
+}
+
+TaskId StageWriter::add_send(const Pass& pass, Frontier& frontier) {
+  const bool forward = pass.direction == Direction::forward;
+  if (!forward && !plan_.has_backward(pass.chunk - 1)) {
+    return no_task;
+  }
+  Channel& channel = channels_[static_cast<int>(pass.direction)];
+  if (!channel.send) {
+    const int stages = setup_.layout.pipeline;
+    channel.send = works_.with_stage((stage_ + (forward ? 1 : stages - 1)) % stages, "pipeline send",
+                                     Part::pipeline_communication, Operation::send, plan_.send_size());
+  }
+  if (!setup_.blocking_sends()) {
+    frontier.push_back(channel.last);
+    channel.last = graph_.add_task(*channel.send, frontier);
+    frontier.pop_back();
+    return channel.last;
+  }
+  if (send_wait_) {
+    advance(graph_, *send_wait_, frontier);
+  }
+  return advance(graph_, *channel.send, frontier);
+}
+
+void StageWriter::finish_gradients(Frontier& frontier) {
+  if (setup_.zero < 2 && !setup_.framework.overlap.gradients) {
+    for (const ChunkWorks& chunk : chunks_) {
+      for (const BucketWorks& bucket : chunk.buckets) {
+        queue(bucket.last_reductions, frontier);
+      }
+    }
+  }
+  frontier.push_back(data_stream_);
+}
+
+void StageWriter::add_optimizer(Frontier& frontier) {
+  const Weights weights = plan_.stage_weights(stage_);
+  Routine kernels = routines_.timed(optimizer_step(setup_, weights).kernels, Part::optimizer);
+  kernels.issue = Seconds(0);  // part of the framework's time for a step
+  run_script(graph_, works_.script(kernels), frontier);
+  add_offloaded_update(weights, frontier);
+  if (setup_.zero < 3 && !setup_.framework.overlap.weights) {
+    for (const ChunkWorks& chunk : chunks_) {
+      for (const BucketWorks& bucket : chunk.buckets) {
+        queue(bucket.gathers, frontier);
+      }
+    }
+  }
+}
+
+void StageWriter::add_offloaded_update(const Weights& weights, Frontier& frontier) {
+  const OptimizerStep step = optimizer_step(setup_, weights);
+  if (step.to_host == Bytes(0)) {
+    return;
+  }
+  const WorkId to_host = works_.exchange({Peers::host, Operation::to_host, step.to_host});
+  const WorkId update = works_.delay("update on the host", Part::optimizer, step.on_host);
+  const WorkId from_host = works_.exchange({Peers::host, Operation::from_host, step.from_host});
+  TaskId updated = no_task;
+  TaskId returned = no_task;
+  for (int piece = 0; piece < offload_pieces; ++piece) {
+    updated = graph_.add_task(update, {advance(graph_, to_host, frontier), updated});
+    returned = graph_.add_task(from_host, {updated, returned});
+  }
+  frontier.assign(1, returned);
+}
+
+}  // namespace fabricsim::trainer

@@ -1,0 +1,146 @@
+#include "workload/training/setup.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <numeric>
+
+namespace fabricsim::trainer {
+namespace {
+
+constexpr std::array training_precisions{Precision::bf16, Precision::fp16, Precision::fp32,
+                                         Precision::tf32, Precision::fp8,  Precision::fp4};
+
+/// Megatron pads each rank's vocabulary to this, which suits every GEMM tile.
+constexpr Count vocab_multiple = 128;
+
+const Gpu* gpu_without(const std::vector<Hardware::Share>& gpus, Precision precision) {
+  for (const Hardware::Share& share : gpus) {
+    if (!supports(*share.gpu, precision)) {
+      return share.gpu;
+    }
+  }
+  return nullptr;
+}
+
+Precision chosen_precision(const std::vector<Hardware::Share>& gpus, const Training& training) {
+  std::vector<std::string> usable;
+  for (const Precision precision : training_precisions) {
+    if (gpu_without(gpus, precision) == nullptr) {
+      if (training.precision.value_or(precision) == precision) {
+        return precision;
+      }
+      usable.emplace_back(name_of(precision));
+    }
+  }
+  const Precision wanted = training.precision.value_or(Precision::fp32);
+  const Gpu* lacking = gpu_without(gpus, wanted);
+  const std::string problem = lacking != nullptr ? fmt::format("the {} has no {}", lacking->name, name_of(wanted))
+                                                 : fmt::format("training in {} is not modelled", name_of(wanted));
+  throw InputError("training.precision",
+                   problem + (usable.empty() ? "; use another GPU" : "; use one of " + join(usable, ", ")));
+}
+
+}  // namespace
+
+Setup::Setup(const Hardware& job_hardware, const Model& job_model, const Training& job_training)
+    : hardware(job_hardware),
+      model(job_model),
+      training(job_training),
+      framework(job_training.framework),
+      layout(layout_of(job_model, job_training, job_hardware.size())) {
+  if (hardware.slowest_place() < layout.gpus()) {
+    hardware.fabric().require_working(hardware.rank(hardware.slowest_place()));
+  }
+  const std::vector<Hardware::Share> gpus = hardware.gpus_at(0, layout.gpus());
+  const bool has_bf16 = gpu_without(gpus, Precision::bf16) == nullptr;
+  matmul = chosen_precision(gpus, training);
+  wide = matmul;
+  if (element_size(matmul) < Bytes(2)) {
+    wide = has_bf16 ? Precision::bf16 : Precision::fp16;
+  }
+  if (model.takes_images() && narrow()) {
+    throw InputError("training.precision", "convolutions are modelled in 16 bits or more; use bf16 or fp16");
+  }
+  optimizer = training.optimizer.value_or(model.takes_images() ? Optimizer::sgd : Optimizer::adam);
+  flash_attention = training.flash_attention.value_or(framework.defaults.flash_attention && has_bf16 &&
+                                                      element_size(wide) == Bytes(2));
+  dropout = model.dropout.value_or(framework.defaults.dropout);
+  zero = layout.pipeline > 1 ? std::min(layout.zero, 1) : layout.zero;
+}
+
+Grouping Setup::grouping(Peers peers) const {
+  const int shard = zero > 0 ? layout.shard : 1;
+  const int replicas = layout.replicas() / shard;
+  const int expert_set = model.experts > 0 ? layout.expert * layout.expert_tensor : layout.tensor;
+  const int expert_copies = layout.stage_gpus() / expert_set;
+  const int expert_replicas = zero > 0 ? std::gcd(expert_copies, replicas) : expert_copies;
+  const int expert_shard = expert_copies / expert_replicas;
+  switch (peers) {
+    case Peers::tensor:
+      return {1, layout.tensor};
+    case Peers::context:
+      return {layout.tensor, layout.context};
+    case Peers::expert:
+      return {layout.expert_tensor, layout.expert};
+    case Peers::expert_tensor:
+      return {1, layout.expert_tensor};
+    case Peers::shard:
+      return {layout.tensor, shard};
+    case Peers::replica:
+      return {layout.tensor * shard, replicas};
+    case Peers::expert_shard:
+      return {expert_set, expert_shard};
+    case Peers::expert_replica:
+      return {expert_set * expert_shard, expert_replicas};
+    case Peers::host:
+      break;
+  }
+  return {};
+}
+
+Count Setup::vocab_rows() const { return round_up(model.vocab, vocab_multiple * layout.tensor) / layout.tensor; }
+
+Bytes Setup::gradient_size() const {
+  const Fp32Gradients when = framework.memory.fp32_gradients;
+  const bool widened = when == Fp32Gradients::always || (when == Fp32Gradients::with_bf16 && wide == Precision::bf16);
+  return element_size(widened ? Precision::fp32 : wide);
+}
+
+Bytes Setup::optimizer_state_size() const {
+  const int values = (optimizer == Optimizer::adam ? 2 : 1) + (element_size(wide) < Bytes(4) ? 1 : 0);
+  return values * element_size(Precision::fp32);
+}
+
+bool Setup::blocking_sends() const {
+  return !framework.overlap.pipeline || (layout.virtual_stages == 1 && !splits_backward());
+}
+
+bool Setup::scatters_sends() const {
+  return framework.communication.scatter_sends && layout.tensor > 1 && !layout.sequence_parallel;
+}
+
+Seconds Setup::bookkeeping() const { return framework.host.step + std::log2(layout.gpus()) * framework.host.jitter; }
+
+Training filled_training(const Setup& setup) {
+  const Layout& layout = setup.layout;
+  Training filled = setup.training;
+  filled.precision = setup.matmul;
+  if (!setup.model.takes_images()) {
+    filled.sequence = layout.sequence;
+    filled.flash_attention = setup.flash_attention;
+  }
+  filled.global_batch = layout.global_batch;
+  filled.micro_batch = layout.micro_batch;
+  filled.parallel.data = layout.data;
+  filled.parallel.expert_tensor = layout.expert_tensor;
+  filled.parallel.shard = layout.shard;
+  filled.schedule = layout.schedule;
+  filled.virtual_stages = layout.virtual_stages;
+  filled.sequence_parallel = layout.sequence_parallel;
+  filled.zero = layout.zero;
+  filled.optimizer = setup.optimizer;
+  return filled;
+}
+
+}  // namespace fabricsim::trainer

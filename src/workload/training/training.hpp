@@ -1,0 +1,61 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "core/quantity.hpp"
+#include "gpu/precision.hpp"
+#include "workload/training/framework.hpp"
+
+namespace fabricsim {
+
+struct Parallel {
+  int tensor = 1;
+  int pipeline = 1;
+  int context = 1;
+  int expert = 1;
+  std::optional<int> data;
+  std::optional<int> expert_tensor;
+  std::optional<int> shard;  ///< the ranks of context x data that ZeRO shards over; the rest are replicas
+};
+
+enum class Optimizer { adam, sgd };
+constexpr auto names_of(Optimizer /*tag*/) { return std::array{"adam", "sgd"}; }
+
+enum class Offload { none, optimizer };
+constexpr auto names_of(Offload /*tag*/) { return std::array{"none", "optimizer"}; }
+
+enum class LoraTargets { attention, all };
+constexpr auto names_of(LoraTargets /*tag*/) { return std::array{"attention", "all"}; }
+
+/// Low-rank adapters beside frozen weights.
+struct Lora {
+  Count rank = 16;
+  LoraTargets targets = LoraTargets::all;
+};
+
+/// How a model is trained, as the user describes it.
+struct Training {
+  Framework framework;
+  std::optional<Precision> precision;
+  std::optional<Count> sequence;
+  std::optional<Count> global_batch;
+  std::optional<Count> micro_batch;
+  Parallel parallel;
+  std::optional<Schedule> schedule;
+  std::optional<int> virtual_stages;
+  std::vector<int> stage_layers;
+  std::optional<bool> sequence_parallel;
+  std::optional<int> zero;
+  Recompute recompute = Recompute::none;
+  std::optional<bool> flash_attention;
+  double expert_imbalance = 1;
+  int loss_chunks = 1;
+  std::optional<Optimizer> optimizer;
+  Offload offload = Offload::none;
+  std::optional<Lora> lora;
+  int frozen_layers = 0;
+  std::optional<Count> tokens;
+};
+
+}  // namespace fabricsim

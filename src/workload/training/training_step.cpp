@@ -1,0 +1,107 @@
+#include "workload/training/training_step.hpp"
+
+#include <deque>
+
+#include "workload/model_flops.hpp"
+#include "workload/training/cautions.hpp"
+#include "workload/training/memory/memory.hpp"
+#include "workload/training/schedule/stage_writer.hpp"
+
+namespace fabricsim {
+namespace trainer {
+namespace {
+
+class StepWriter final : public PassWriter {
+ public:
+  StepWriter(TaskGraph& graph, const StepPlan& plan)
+      : graph_(graph), setup_(plan.setup), timer_(plan.setup.hardware.fabric()), routines_(plan, timer_) {
+    for (int stage = 0; stage < setup_.layout.pipeline; ++stage) {
+      stages_.emplace_back(graph, plan, routines_, stage);
+    }
+  }
+
+  void add_pass(const Pass& pass, Frontier& frontier) override { stage_of(pass).add_pass(pass, frontier); }
+  TaskId add_send(const Pass& pass, Frontier& frontier) override { return stage_of(pass).add_send(pass, frontier); }
+
+  /// Returns the stages' teams.
+  std::vector<TeamId> add_step() {
+    std::vector<Frontier> frontiers = add_pipeline(PassOrder(setup_.layout), *this);
+    const TaskId decided = add_gradient_norm(frontiers);
+    std::vector<TeamId> teams;
+    for (StageWriter& stage : stages_) {
+      const WorkId host = stage.works().delay("the step's bookkeeping", Part::host, setup_.bookkeeping());
+      Frontier frontier{stages_.size() == 1 ? graph_.add_task(host, frontiers.front())
+                                            : graph_.add_task_after_all(host, std::span(&decided, 1))};
+      stage.add_optimizer(frontier);
+      teams.push_back(stage.works().team());
+    }
+    return teams;
+  }
+
+ private:
+  StageWriter& stage_of(const Pass& pass) { return stages_[pass.chunk % stages_.size()]; }
+
+  /// Clipping needs the norm of all gradients, so no stage updates before every stage has its own.
+  TaskId add_gradient_norm(std::vector<Frontier>& frontiers) {
+    Frontier all;
+    for (std::size_t stage = 0; stage < stages_.size(); ++stage) {
+      stages_[stage].finish_gradients(frontiers[stage]);
+      all.insert(all.end(), frontiers[stage].begin(), frontiers[stage].end());
+    }
+    if (stages_.size() == 1) {
+      return no_task;
+    }
+    StageWorks& first = stages_.front().works();
+    if (const Bytes tied = tied_gradient_size(setup_); tied > Bytes(0)) {
+      Frontier ends = frontiers.front();
+      ends.insert(ends.end(), frontiers.back().begin(), frontiers.back().end());
+      const WorkId sum = first.with_stage(setup_.layout.pipeline - 1, "embedding all-reduce",
+                                          Part::pipeline_communication, Operation::all_reduce, tied);
+      all.push_back(graph_.add_task(sum, ends));
+    }
+    return graph_.add_task_after_all(first.delay("gradient norm", Part::optimizer, Seconds(0)), all);
+  }
+
+  TaskGraph& graph_;
+  const Setup& setup_;
+  KernelTimer timer_;
+  Routines routines_;
+  std::deque<StageWriter> stages_;
+};
+
+StepFacts facts_of(const StepPlan& plan) {
+  const Setup& setup = plan.setup;
+  const Layout& layout = setup.layout;
+  StepFacts facts;
+  facts.training = filled_training(setup);
+  facts.gpus = layout.gpus();
+  facts.parameters = parameter_count(setup.model);
+  facts.active_parameters = active_parameter_count(setup.model);
+  facts.samples = layout.global_batch;
+  facts.tokens = setup.model.takes_images() ? 0 : layout.global_batch * layout.sequence;
+  facts.model_flops =
+      static_cast<double>(layout.global_batch) * sample_flops(setup.model, setup.training, layout.sequence);
+  for (const Hardware::Share& share : setup.hardware.gpus_at(0, layout.gpus())) {
+    facts.peak_flops += share.count * peak_flops(*share.gpu, setup.matmul);
+  }
+  facts.layout = describe(layout);
+  facts.memory = memory_of(plan);
+  facts.memory_advice = memory_advice(setup, facts.memory);
+  facts.cautions = cautions_of(setup);
+  return facts;
+}
+
+}  // namespace
+}  // namespace trainer
+
+StepFacts add_training_step(TaskGraph& graph, const Fabric& fabric, std::span<const Rank> ranks, const Model& model,
+                            const Training& training) {
+  check_model(model);
+  const trainer::Hardware hardware(fabric, ranks);
+  const trainer::StepPlan plan(hardware, model, training);
+  StepFacts facts = trainer::facts_of(plan);
+  facts.stages = trainer::StepWriter(graph, plan).add_step();
+  return facts;
+}
+
+}  // namespace fabricsim

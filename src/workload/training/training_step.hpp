@@ -1,0 +1,48 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "graph/task_graph.hpp"
+#include "workload/model.hpp"
+#include "workload/training/training.hpp"
+
+namespace fabricsim {
+
+struct MemoryPart {
+  std::string name;  ///< in snake case: "weights", "gradients", "optimizer", "activations", "logits", "buffers"
+  Bytes size;
+};
+
+/// What one GPU of a pipeline stage holds at its peak.
+struct StageMemory {
+  std::vector<MemoryPart> parts;
+  Bytes peak;      ///< the sum of the parts
+  Bytes reserve;   ///< the allocator's; counts toward `fits` and not toward `peak`
+  Bytes capacity;  ///< of the stage's smallest GPU
+
+  bool fits() const { return peak + reserve <= capacity; }
+};
+
+/// All that is known of a step before it runs.
+struct StepFacts {
+  Training training;  ///< with every default filled in
+  int gpus = 0;
+  Count parameters = 0;
+  Count active_parameters = 0;  ///< that one token passes through
+  Count samples = 0;
+  Count tokens = 0;                   ///< 0 for a model of images
+  Flops model_flops;                  ///< forward and backward, without recomputation
+  FlopRate peak_flops;                ///< of all the GPUs in use; MFU is model_flops / (step time x peak_flops)
+  std::string layout;                 ///< "tensor 8 x pipeline 4 x data 16, 8 micro-batches of 1, ZeRO 1"
+  std::vector<TeamId> stages;         ///< the teams that compute, in pipeline order
+  std::vector<StageMemory> memory;    ///< for each stage
+  std::string memory_advice;          ///< where it does not fit: what would
+  std::vector<std::string> cautions;  ///< sentences: idle GPUs, what was never checked against measurements
+};
+
+/// Adds one training step on `ranks` to the graph, which may hold other jobs. Throws for a layout that cannot exist.
+StepFacts add_training_step(TaskGraph& graph, const Fabric& fabric, std::span<const Rank> ranks, const Model& model,
+                            const Training& training);
+
+}  // namespace fabricsim
