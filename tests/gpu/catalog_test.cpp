@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "catalog_gpus.hpp"
+#include "gpu/catalog_gpus.hpp"
 #include "gpu/mig.hpp"
 #include "input/gpu_reader.hpp"
 

@@ -1,8 +1,8 @@
 #include <random>
 
 #include "core/limits.hpp"
-#include "importing.hpp"
 #include "input/chakra/chakra_file.hpp"
+#include "input/importing.hpp"
 #include "input/nccl_tests/nccl_log.hpp"
 #include "input/yaml/tree_editing.hpp"
 #include "study/simulate.hpp"

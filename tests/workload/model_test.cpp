@@ -3,7 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "scenario/keys/training_keys.hpp"
-#include "trained_step.hpp"
+#include "workload/training/trained_step.hpp"
 
 namespace fabricsim {
 namespace {

@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "catalog_gpus.hpp"
+#include "gpu/catalog_gpus.hpp"
 
 namespace fabricsim {
 namespace {

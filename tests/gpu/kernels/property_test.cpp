@@ -3,7 +3,7 @@
 #include <cmath>
 #include <random>
 
-#include "catalog_gpus.hpp"
+#include "gpu/catalog_gpus.hpp"
 
 namespace fabricsim {
 namespace {

@@ -3,7 +3,7 @@
 #include <protozero/pbf_writer.hpp>
 
 #include "core/limits.hpp"
-#include "importing.hpp"
+#include "input/importing.hpp"
 #include "support/traces.hpp"
 
 namespace fabricsim {

@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
 #include "core/limits.hpp"
-#include "importing.hpp"
 #include "input/cluster/nccl_topology.hpp"
+#include "input/importing.hpp"
 
 namespace fabricsim {
 namespace {

@@ -1,8 +1,8 @@
 #include <random>
 
 #include "core/limits.hpp"
-#include "importing.hpp"
 #include "input/cluster/smi_survey.hpp"
+#include "input/importing.hpp"
 
 namespace fabricsim {
 namespace {

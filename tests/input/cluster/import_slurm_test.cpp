@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
 #include "core/limits.hpp"
-#include "importing.hpp"
 #include "input/cluster/slurm_records.hpp"
+#include "input/importing.hpp"
 
 namespace fabricsim {
 namespace {

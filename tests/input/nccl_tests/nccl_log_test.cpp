@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/limits.hpp"
-#include "importing.hpp"
+#include "input/importing.hpp"
 
 namespace fabricsim {
 namespace {

@@ -1,7 +1,7 @@
 // One published run of each kind guards the fitted constants. These runs are among those that they were fitted on.
 #include <gtest/gtest.h>
 
-#include "trained_step.hpp"
+#include "workload/training/trained_step.hpp"
 
 namespace fabricsim {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "trained_step.hpp"
+#include "workload/training/trained_step.hpp"
 
 namespace fabricsim {
 namespace {

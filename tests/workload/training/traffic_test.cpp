@@ -1,7 +1,7 @@
 // What each kind of parallelism sends, against the closed forms of its paper, and what hides it.
 #include <gtest/gtest.h>
 
-#include "trained_step.hpp"
+#include "workload/training/trained_step.hpp"
 
 namespace fabricsim {
 namespace {

@@ -1,4 +1,4 @@
-#include "trained_step.hpp"
+#include "workload/training/trained_step.hpp"
 
 #include <numeric>
 #include <stdexcept>

@@ -6,7 +6,7 @@
 
 #include "core/text.hpp"
 #include "study/simulate.hpp"
-#include "trained_step.hpp"
+#include "workload/training/trained_step.hpp"
 
 namespace fabricsim {
 namespace {

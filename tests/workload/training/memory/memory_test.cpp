@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "core/text.hpp"
-#include "trained_step.hpp"
+#include "workload/training/trained_step.hpp"
 
 namespace fabricsim {
 namespace {

@@ -5,7 +5,7 @@
 #include <map>
 #include <set>
 
-#include "trained_step.hpp"
+#include "workload/training/trained_step.hpp"
 
 namespace fabricsim::trainer {
 namespace {
