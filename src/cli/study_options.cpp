@@ -89,7 +89,7 @@ Workers study_workers(const Invocation& invocation, const std::string& label) {
   constexpr Count most_threads = 1024;
   const Count threads = count_option(invocation, "--threads", most_threads, available_cores());
   return Workers(static_cast<int>(threads),
-                 [bar = std::make_shared<ProgressBar>(label)](double share) { bar->show(share); });
+                 Progress([bar = std::make_shared<ProgressBar>(label)](double share) { bar->show(share); }));
 }
 
 Count count_option(const Invocation& invocation, const std::string& option, Count most, Count otherwise) {

@@ -19,22 +19,7 @@ int available_cores() {
   return std::max(1, static_cast<int>(std::thread::hardware_concurrency()));
 }
 
-Workers::Workers(int threads, Listener listener) : threads_(std::max(1, threads)), listener_(std::move(listener)) {}
-
-void Workers::report(double share) const {
-  if (listener_) {
-    listener_(std::clamp(share, 0.0, 1.0));
-  }
-}
-
-Workers Workers::part(double from, double to) const {
-  return Workers(threads_, [whole = *this, from, to](double share) { whole.report(from + share * (to - from)); });
-}
-
-Workers Workers::piece(std::size_t index, std::size_t count) const {
-  const double share = 1 / static_cast<double>(count);
-  return part(static_cast<double>(index) * share, static_cast<double>(index + 1) * share);
-}
+Workers::Workers(int threads, Progress progress) : threads_(std::max(1, threads)), progress_(std::move(progress)) {}
 
 void Workers::for_each(std::size_t count, const std::function<void(std::size_t, int)>& task) const {
   std::atomic<std::size_t> next = 0;
@@ -44,6 +29,7 @@ void Workers::for_each(std::size_t count, const std::function<void(std::size_t, 
   const auto work = [&](int thread) {
     for (std::size_t index = next++; index < count; index = next++) {
       try {
+        progress_.check();
         task(index, thread);
       } catch (...) {
         next = count;

@@ -17,7 +17,8 @@ FoldedGraph folded_graph(const Fabric& fabric, const TaskGraph& graph, Folding f
 
 }  // namespace
 
-Timeline run_graph(const Fabric& fabric, const TaskGraph& graph, Folding folding) {
+Timeline run_graph(const Fabric& fabric, const TaskGraph& graph, Folding folding, const Progress& progress) {
+  progress.check();
   if (folding == Folding::exact && fabric.rank_count() > limits::exact_gpus) {
     throw InputError(
         "--exact",
@@ -28,6 +29,7 @@ Timeline run_graph(const Fabric& fabric, const TaskGraph& graph, Folding folding
   for (const RankClass& one : folded.classes) {
     fabric.require_working(one.first);
   }
+  progress.check();
   return run_events(fabric, graph, std::move(folded));
 }
 

@@ -70,9 +70,10 @@ void apply_correction(JobResult& job) {
   }
 }
 
-Simulation run_jobs(const Fabric& fabric, TaskGraph graph, std::vector<AddedJob> jobs, Folding folding) {
+Simulation run_jobs(const Fabric& fabric, TaskGraph graph, std::vector<AddedJob> jobs, Folding folding,
+                    const Progress& progress) {
   Simulation simulation{.cautions = cluster_cautions(fabric), .graph = std::move(graph)};
-  simulation.timeline = run_graph(fabric, simulation.graph, folding);
+  simulation.timeline = run_graph(fabric, simulation.graph, folding, progress);
   const Timeline& timeline = simulation.timeline;
   simulation.busiest_links = busiest_links(fabric, timeline);
   for (AddedJob& job : jobs) {
@@ -101,7 +102,8 @@ Simulation run_jobs(const Fabric& fabric, TaskGraph graph, std::vector<AddedJob>
   return simulation;
 }
 
-Simulation simulate_jobs(const Fabric& fabric, const std::vector<Job>& jobs, Folding folding) {
+Simulation simulate_jobs(const Fabric& fabric, const std::vector<Job>& jobs, Folding folding,
+                         const Progress& progress) {
   std::vector<const Job*> owners(fabric.node_count());
   TaskGraph graph;
   std::vector<AddedJob> added;
@@ -133,7 +135,7 @@ Simulation simulate_jobs(const Fabric& fabric, const std::vector<Job>& jobs, Fol
     std::string& name = added.back().result.name;
     name = !job.name.empty() ? job.name : fmt::format("job {}{}{}", added.size() - 1, name.empty() ? "" : ", ", name);
   }
-  return run_jobs(fabric, std::move(graph), std::move(added), folding);
+  return run_jobs(fabric, std::move(graph), std::move(added), folding, progress);
 }
 
 /// `training` has a default for every key, so only the origins tell that the user wrote one in vain.
@@ -147,22 +149,22 @@ void refuse_unused_training(const Scenario& scenario, const Workload& workload, 
 
 }  // namespace
 
-Simulation simulate(const Fabric& fabric, const Workload& workload, Folding folding) {
+Simulation simulate(const Fabric& fabric, const Workload& workload, Folding folding, const Progress& progress) {
   const std::vector<Rank> ranks = every_rank(fabric);
   TaskGraph graph;
   std::vector<AddedJob> jobs;
   jobs.push_back(add_workload(graph, fabric, ranks, workload));
-  return run_jobs(fabric, std::move(graph), std::move(jobs), folding);
+  return run_jobs(fabric, std::move(graph), std::move(jobs), folding, progress);
 }
 
-Simulation simulate(const Scenario& scenario, Folding folding) {
+Simulation simulate(const Scenario& scenario, Folding folding, const Progress& progress) {
   refuse_unused_training(scenario, scenario.workload, "training");
   for (std::size_t index = 0; index < scenario.jobs.size(); ++index) {
     refuse_unused_training(scenario, scenario.jobs[index].workload, fmt::format("jobs.{}.training", index));
   }
   const Fabric fabric(scenario.cluster);
   if (scenario.jobs.empty()) {
-    return simulate(fabric, scenario.workload, folding);
+    return simulate(fabric, scenario.workload, folding, progress);
   }
   if (scenario.workload.model || !scenario.workload.tasks.empty() || scenario.workload.trace) {
     throw InputError("jobs", "a scenario with jobs holds no workload of its own; move it into the list");
@@ -170,7 +172,7 @@ Simulation simulate(const Scenario& scenario, Folding folding) {
   if (scenario.workload.correction) {
     throw InputError("correction", "belongs to one workload; move it into its entry of jobs");
   }
-  return simulate_jobs(fabric, scenario.jobs, folding);
+  return simulate_jobs(fabric, scenario.jobs, folding, progress);
 }
 
 double mfu(const StepFacts& facts, Seconds step_time) { return facts.model_flops / (step_time * facts.peak_flops); }

@@ -41,10 +41,11 @@ struct Simulation {
 };
 
 /// The one path from a scenario to its answer. Threads may call it at once.
-Simulation simulate(const Scenario& scenario, Folding folding = Folding::folded);
+Simulation simulate(const Scenario& scenario, Folding folding = Folding::folded, const Progress& progress = {});
 
 /// For a search that tries many workloads on one cluster.
-Simulation simulate(const Fabric& fabric, const Workload& workload, Folding folding = Folding::folded);
+Simulation simulate(const Fabric& fabric, const Workload& workload, Folding folding = Folding::folded,
+                    const Progress& progress = {});
 
 // Of a job that trains a model.
 double mfu(const StepFacts& facts, Seconds step_time);

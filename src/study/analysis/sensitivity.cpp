@@ -125,7 +125,7 @@ std::vector<Improvement> sensitivity(const Scenario& scenario, Seconds step_time
   workers.for_each(changes.size(), [&](std::size_t index, int /*thread*/) {
     Scenario improved = scenario;
     changes[index].apply(improved.cluster);
-    const Seconds time = step_time_of(simulate(improved));
+    const Seconds time = step_time_of(simulate(improved, Folding::folded, workers.progress().unheard()));
     improvements[index] = {changes[index].name, changes[index].label, time, time > Seconds() ? step_time / time : 1};
   });
   return improvements;

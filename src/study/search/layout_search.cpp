@@ -144,7 +144,8 @@ class LayoutSearch {
       default:
         Workload workload = space_.job();
         workload.training = space_.training(candidate);
-        return {.job = std::move(simulate(fabric_, workload).jobs.front())};
+        return {
+            .job = std::move(simulate(fabric_, workload, Folding::folded, workers_.progress().unheard()).jobs.front())};
     }
   }
 

@@ -85,7 +85,7 @@ void run_sweep(const std::vector<Axis>& axes, const std::vector<Count>& rows,
     SweepRow row{.index = rows[index], .values = values_of_row(axes, rows[index])};
     try {
       const Scenario scenario = scenario_of(row.values);
-      row.jobs = simulate(scenario).jobs;
+      row.jobs = simulate(scenario, Folding::folded, workers.progress().unheard()).jobs;
       row.has_several_jobs = !scenario.jobs.empty();
     } catch (const InputError& error) {
       // Without the file's path, which may differ between shards.

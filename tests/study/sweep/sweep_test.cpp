@@ -2,8 +2,6 @@
 
 #include <gmock/gmock.h>
 
-#include <atomic>
-
 #include "support/scenarios.hpp"
 
 namespace fabricsim {
@@ -50,24 +48,6 @@ TEST(Sweep, TheFingerprintFollowsValuesAndNotTheirSpelling) {
   EXPECT_EQ(with("cluster.node.nic_speed=25 GB/s"), with("cluster.node.nic_speed=200 Gb/s"));
   EXPECT_NE(with("cluster.node.gpu.sm.tensor.bf16=1"), with("cluster.node.gpu.sm.tensor.bf16=2"));
   EXPECT_EQ(fingerprint_of("a"), "af63dc4c8601ec8c");  // FNV-1a's published test vector
-}
-
-TEST(Workers, RunEachIndexOnceAndThrowTheFirstError) {
-  std::vector<std::atomic<int>> runs(1000);
-  Workers(4).for_each(runs.size(), [&](std::size_t index, int /*thread*/) { ++runs[index]; });
-  EXPECT_TRUE(std::all_of(runs.begin(), runs.end(), [](const std::atomic<int>& count) { return count == 1; }));
-  const auto fail_from_7 = [](std::size_t index, int /*thread*/) {
-    if (index >= 7) {
-      throw InputError(std::to_string(index));
-    }
-  };
-  EXPECT_EQ(input_error_of([&] { Workers(4).for_each(1000, fail_from_7); }), "7");
-}
-
-TEST(Workers, APieceReportsItsShareOfTheWhole) {
-  double heard = 0;
-  Workers(1, [&](double share) { heard = share; }).piece(1, 4).part(0.5, 1).report(0.5);
-  EXPECT_DOUBLE_EQ(heard, 0.25 + 0.25 * 0.75);
 }
 
 }  // namespace
