@@ -15,7 +15,7 @@ Report run_plan_command(Invocation& invocation) {
     emit = invocation.parsed("--emit", parse_enum<LaunchTarget>);
   }
   const Scenario scenario = invocation.scenario(invocation.text("JOB"));
-  if (emit && scenario.workload.model && scenario.workload.model->takes_images()) {
+  if (emit && scenario.workload.model && !scenario.workload.model->blocks.empty()) {
     throw InputError("--emit", "gives the settings of a transformer, and this model takes images; leave it out");
   }
   const Plan planned = plan(scenario, options, top, study_workers(invocation, "plan"));

@@ -8,10 +8,10 @@
 #include "core/file_path.hpp"
 #include "core/parse.hpp"
 #include "fabric/cluster.hpp"
+#include "model/model.hpp"
 #include "scenario/key.hpp"
 #include "scenario/operations.hpp"
 #include "scenario/origins.hpp"
-#include "workload/model.hpp"
 #include "workload/tasks/user_tasks.hpp"
 #include "workload/training/training.hpp"
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <compare>
 #include <string_view>
 #include <variant>
 
@@ -19,6 +20,8 @@ struct Gemm {
   Count tile_m = 0;     ///< 0, here and below: whatever is fastest
   Count tile_n = 0;
   Count split_k = 0;
+
+  auto operator<=>(const Gemm&) const = default;
 };
 
 struct Attention {
@@ -35,6 +38,8 @@ struct Attention {
   bool backward = false;
   Precision precision = Precision::bf16;
   bool kv_cache = false;  ///< also stores the new keys and values in a cache, as a server does
+
+  auto operator<=>(const Attention&) const = default;
 };
 
 enum class ConvolutionPass { forward, input_gradient, weight_gradient };
@@ -51,10 +56,14 @@ struct Convolution {
   Count stride = 1;
   ConvolutionPass pass = ConvolutionPass::forward;
   Precision precision = Precision::fp32;
+
+  auto operator<=>(const Convolution&) const = default;
 };
 
 struct Elementwise {
   Bytes bytes;  ///< read plus written
+
+  auto operator<=>(const Elementwise&) const = default;
 };
 
 /// `m` rows of `n` elements.
@@ -64,6 +73,8 @@ struct LayerNorm {
   Precision precision = Precision::bf16;
   bool backward = false;
   bool fused = true;  ///< holds a row on the chip and reads it once; a stock kernel reads it again for each step
+
+  auto operator<=>(const LayerNorm&) const = default;
 };
 
 /// `m` rows of `n` elements.
@@ -73,6 +84,8 @@ struct Softmax {
   Precision precision = Precision::bf16;
   bool backward = false;
   bool fused = true;  ///< holds a row on the chip and reads it once; a stock kernel reads it again for each step
+
+  auto operator<=>(const Softmax&) const = default;
 };
 
 /// Gathers `tokens` rows of a table, or adds their gradients to it.
@@ -81,18 +94,24 @@ struct Embedding {
   Count hidden = 1;
   Precision precision = Precision::bf16;
   bool backward = false;
+
+  auto operator<=>(const Embedding&) const = default;
 };
 
 /// One fused update.
 struct OptimizerUpdate {
   Count parameters = 1;
   Bytes bytes_per_parameter{30};  ///< read plus written
+
+  auto operator<=>(const OptimizerUpdate&) const = default;
 };
 
 /// How a teaching kernel is launched.
 struct Parallelism {
   Count threads = 0;  ///< 0: one for each element
   Count loads = 0;    ///< in flight for each thread; 0: those that one element needs
+
+  auto operator<=>(const Parallelism&) const = default;
 };
 
 /// y = a x + y
@@ -100,6 +119,8 @@ struct Axpy {
   Count n = 1;
   Precision precision = Precision::fp32;
   Parallelism parallelism;
+
+  auto operator<=>(const Axpy&) const = default;
 };
 
 /// A prefix sum.
@@ -107,6 +128,8 @@ struct Scan {
   Count n = 1;
   Precision precision = Precision::fp32;
   Parallelism parallelism;
+
+  auto operator<=>(const Scan&) const = default;
 };
 
 /// Each pixel becomes the mean of the square of `filter` x `filter` pixels around it.
@@ -116,6 +139,8 @@ struct MeanFilter {
   Count filter = 3;
   Precision precision = Precision::fp32;
   Parallelism parallelism;
+
+  auto operator<=>(const MeanFilter&) const = default;
 };
 
 using Kernel = std::variant<Gemm, Attention, Convolution, Elementwise, LayerNorm, Softmax, Embedding, OptimizerUpdate,

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/format.hpp"
+#include "model/architecture.hpp"
 #include "report/search/campaign_json.hpp"
 #include "report/search/layout_json.hpp"
 
@@ -101,7 +102,7 @@ Report size_report(const Scenario& scenario, const Sizing& sizing) {
   const Node& node = scenario.cluster.node.value();
   Report report{.title = fmt::format("Training {} on {} {}, with nodes of {} {}", model_name(scenario),
                                      human_count(static_cast<double>(workload.training.tokens.value())),
-                                     workload.model.value().takes_images() ? "images" : "tokens",
+                                     architecture_of(workload.model.value()).unit,
                                      scenario.cluster.gpus_per_node.value_or(node.gpus), node.gpu.name),
                 .json = {{"feasible", sizing.feasible}}};
   if (!sizing.choice) {

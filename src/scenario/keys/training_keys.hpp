@@ -1,7 +1,7 @@
 #pragma once
 
+#include "model/model.hpp"
 #include "scenario/key.hpp"
-#include "workload/model.hpp"
 #include "workload/training/training.hpp"
 
 namespace fabricsim {

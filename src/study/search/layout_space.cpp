@@ -182,7 +182,7 @@ std::vector<int> LayoutSpace::pipelines() const {
   if (is_fixed(LayoutKey::pipeline)) {
     return {job_.training.parallel.pipeline};
   }
-  const bool pipelined = !model().takes_images() && !job_.training.framework.supports.schedules.empty();
+  const bool pipelined = model().layers > 0 && !job_.training.framework.supports.schedules.empty();
   std::vector<int> sizes(pipelined ? model().layers : 1);
   std::iota(sizes.begin(), sizes.end(), 1);
   return sizes;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "model/architecture.hpp"
 #include "study/search/size_search.hpp"
 
 namespace fabricsim {
@@ -18,7 +19,7 @@ Scenario checked_for_sizing(Scenario scenario, const SizeGoal& goal) {
     throw InputError("--budget", "needs a price; give prices.gpu_hour to rent, or prices.node to buy");
   }
   if (!training.global_batch) {
-    if (model.takes_images()) {
+    if (!architecture_of(model).has_sequences) {
       throw InputError("training.global_batch", "missing, and it decides how many GPUs help; add it");
     }
     check_model(model);

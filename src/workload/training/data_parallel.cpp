@@ -93,7 +93,7 @@ Bytes tied_gradient_size(const Setup& setup) {
   if (!setup.model.tied_embeddings || setup.layout.pipeline == 1 || !trained) {
     return Bytes(0);
   }
-  return static_cast<double>(setup.vocab_rows() * setup.model.hidden) * setup.gradient_size();
+  return static_cast<double>(setup.layer_setup().vocab_rows() * setup.model.hidden) * setup.gradient_size();
 }
 
 }  // namespace fabricsim::trainer

@@ -5,19 +5,13 @@
 
 #include "core/enum_names.hpp"
 #include "core/quantity.hpp"
+#include "model/recipe.hpp"
 
 namespace fabricsim {
 
 /// `interleaved` is 1F1B with several chunks on each stage. `zero_bubble` puts off weight gradients to fill the drain.
 enum class Schedule { gpipe, one_f_one_b, interleaved, zero_bubble };
 constexpr auto names_of(Schedule /*tag*/) { return std::array{"gpipe", "1f1b", "interleaved", "zero-bubble"}; }
-
-enum class Recompute { none, selective, full };
-constexpr auto names_of(Recompute /*tag*/) { return std::array{"none", "selective", "full"}; }
-
-/// What hides tensor-parallel traffic: nothing, the backward pass's other GEMM, or also the GEMM that it feeds.
-enum class TensorOverlap { none, backward, full };
-constexpr auto names_of(TensorOverlap /*tag*/) { return std::array{"none", "backward", "full"}; }
 
 /// bf16 has too few digits to sum gradients in, so some frameworks widen them for it and not for fp16.
 enum class Fp32Gradients { never, with_bf16, always };
@@ -53,18 +47,6 @@ struct FrameworkOverlap {
   bool weights = true;
   bool pipeline = false;
   bool experts = false;
-};
-
-struct FrameworkKernels {
-  double pointwise_passes = 1;
-  double image_passes = 1;
-  double attention_time = 1;
-  bool portable_attention = false;
-  double portable_attention_time = 1;
-
-  bool recomputes_by_turns = false;
-  bool fused_loss = false;
-  bool fused_gradient_accumulation = false;
 };
 
 struct FrameworkCommunication {

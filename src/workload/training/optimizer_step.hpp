@@ -1,6 +1,6 @@
 #pragma once
 
-#include "workload/block.hpp"
+#include "workload/training/setup.hpp"
 
 namespace fabricsim::trainer {
 

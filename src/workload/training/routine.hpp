@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "graph/task_graph.hpp"
-#include "workload/kernel_timer.hpp"
+#include "model/kernel_timer.hpp"
 #include "workload/training/schedule/pass_order.hpp"
 #include "workload/training/step_plan.hpp"
 

@@ -11,9 +11,6 @@ namespace {
 constexpr std::array training_precisions{Precision::bf16, Precision::fp16, Precision::fp32,
                                          Precision::tf32, Precision::fp8,  Precision::fp4};
 
-/// Megatron pads each rank's vocabulary to this, which suits every GEMM tile.
-constexpr Count vocab_multiple = 128;
-
 const Gpu* gpu_without(const std::vector<Hardware::Share>& gpus, Precision precision) {
   for (const Hardware::Share& share : gpus) {
     if (!supports(*share.gpu, precision)) {
@@ -46,6 +43,7 @@ Precision chosen_precision(const std::vector<Hardware::Share>& gpus, const Train
 Setup::Setup(const Hardware& job_hardware, const Model& job_model, const Training& job_training)
     : hardware(job_hardware),
       model(job_model),
+      architecture(architecture_of(job_model)),
       training(job_training),
       framework(job_training.framework),
       layout(layout_of(job_model, job_training, job_hardware.size())) {
@@ -59,10 +57,10 @@ Setup::Setup(const Hardware& job_hardware, const Model& job_model, const Trainin
   if (element_size(matmul) < Bytes(2)) {
     wide = has_bf16 ? Precision::bf16 : Precision::fp16;
   }
-  if (model.takes_images() && narrow()) {
+  if (element_size(matmul) < architecture.narrowest_element) {
     throw InputError("training.precision", "convolutions are modelled in 16 bits or more; use bf16 or fp16");
   }
-  optimizer = training.optimizer.value_or(model.takes_images() ? Optimizer::sgd : Optimizer::adam);
+  optimizer = training.optimizer.value_or(architecture.adaptive_optimizer ? Optimizer::adam : Optimizer::sgd);
   flash_attention = training.flash_attention.value_or(framework.defaults.flash_attention && has_bf16 &&
                                                       element_size(wide) == Bytes(2));
   dropout = model.dropout.value_or(framework.defaults.dropout);
@@ -99,7 +97,34 @@ Grouping Setup::grouping(Peers peers) const {
   return {};
 }
 
-Count Setup::vocab_rows() const { return round_up(model.vocab, vocab_multiple * layout.tensor) / layout.tensor; }
+layers::LayerSetup Setup::layer_setup() const {
+  return {.model = model,
+          .sharding = {.tensor = layout.tensor,
+                       .context = layout.context,
+                       .expert = layout.expert,
+                       .expert_tensor = layout.expert_tensor,
+                       .sequence_parallel = layout.sequence_parallel,
+                       .pipelined = layout.pipeline > 1,
+                       .domain_size = hardware.domain_size()},
+          .batch = {.groups = {{.count = layout.micro_batch, .new_tokens = layout.sequence}}},
+          .recipe = {.matmul = matmul,
+                     .wide = wide,
+                     .flash_attention = flash_attention,
+                     .kernels = framework.kernels,
+                     .tensor_overlap = framework.overlap.tensor,
+                     .overlaps_experts = framework.overlap.experts,
+                     .deduplicate_dispatch = framework.communication.deduplicate_dispatch,
+                     .shard_logits = framework.communication.shard_logits,
+                     .expert_imbalance = training.expert_imbalance,
+                     .lora = training.lora,
+                     .frozen_layers = training.frozen_layers,
+                     .dropout = dropout,
+                     .recompute = training.recompute,
+                     .loss_chunks = training.loss_chunks,
+                     .gradient_size = gradient_size(),
+                     .splits_backward = splits_backward(),
+                     .kept_activations = framework.memory.kept_activations}};
+}
 
 Bytes Setup::gradient_size() const {
   const Fp32Gradients when = framework.memory.fp32_gradients;
@@ -126,7 +151,7 @@ Training filled_training(const Setup& setup) {
   const Layout& layout = setup.layout;
   Training filled = setup.training;
   filled.precision = setup.matmul;
-  if (!setup.model.takes_images()) {
+  if (setup.architecture.has_sequences) {
     filled.sequence = layout.sequence;
     filled.flash_attention = setup.flash_attention;
   }

@@ -1,12 +1,23 @@
 #pragma once
 
+#include "model/architecture.hpp"
+#include "model/kernel_timer.hpp"
 #include "workload/hardware.hpp"
 #include "workload/training/layout/layout.hpp"
 
 namespace fabricsim::trainer {
 
-/// The ranks of a stage that a collective joins.
-enum class Peers { tensor, context, expert, expert_tensor, shard, replica, expert_shard, expert_replica, host };
+using layers::Block;
+using layers::Exchange;
+using layers::Join;
+using layers::KernelTimer;
+using layers::Launch;
+using layers::Network;
+using layers::Op;
+using layers::Parameters;
+using layers::Peers;
+using layers::Program;
+using layers::Weights;
 
 /// Groups of `size` places, `stride` apart, that tile a stage.
 struct Grouping {
@@ -24,6 +35,7 @@ struct Setup {
 
   const Hardware& hardware;
   const Model& model;
+  const Architecture& architecture;
   const Training& training;
   const Framework& framework;
   Layout layout;
@@ -38,17 +50,10 @@ struct Setup {
   Grouping grouping(Peers peers) const;
   int size_of(Peers peers) const { return grouping(peers).size; }
 
-  /// Of one micro-batch on one GPU, inside the tensor-parallel part of a layer.
-  Count tokens() const { return layout.micro_batch * (layout.sequence / layout.context); }
-  /// The same outside it, where norms and residuals are.
-  Count residual_tokens() const { return layout.sequence_parallel ? ceil_div(tokens(), layout.tensor) : tokens(); }
-  /// One tensor rank's rows of the padded vocabulary.
-  Count vocab_rows() const;
+  /// What the model's layers need to know of the job, for one micro-batch.
+  layers::LayerSetup layer_setup() const;
 
   bool narrow() const { return matmul != wide; }
-  Bytes activations(Count rows, Count width) const {
-    return element_size(wide) * static_cast<double>(rows) * static_cast<double>(width);
-  }
   Bytes gradient_size() const;
   /// For each trained parameter: the moments, and in mixed precision the fp32 weight.
   Bytes optimizer_state_size() const;
@@ -59,6 +64,12 @@ struct Setup {
   /// How long the GPUs idle in each step for the hosts' own work.
   Seconds bookkeeping() const;
 };
+
+inline Collective collective_of(const Setup& setup, const Exchange& exchange) {
+  return {.operation = exchange.operation,
+          .size = exchange.size,
+          .network_time = setup.framework.communication.network_time};
+}
 
 /// The job's description with every default filled in.
 Training filled_training(const Setup& setup);

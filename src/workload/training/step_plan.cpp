@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "workload/model_weights.hpp"
+#include "model/layer_list.hpp"
 
 namespace fabricsim::trainer {
 namespace {
@@ -18,7 +18,8 @@ std::vector<int> even_layers(int layers, int chunks) {
 
 /// The last chunk counts the output layer as so many layers as have its weights.
 std::vector<int> balanced_layers(const Model& model, int chunks) {
-  const Count layer = attention_weights(model) + ffn_weights(model, model.layers - 1, model.active_experts());
+  const Count layer =
+      weights_of(model, layers::layer_at(model, model.layers - 1)).matrices_with(model.active_experts());
   const double loss = static_cast<double>(model.vocab * model.hidden) / static_cast<double>(layer);
   const int last =
       std::clamp(static_cast<int>(std::lround((model.layers + loss) / chunks - loss)), 0, model.layers - chunks + 1);
@@ -31,7 +32,8 @@ std::vector<int> balanced_layers(const Model& model, int chunks) {
 
 StepPlan::StepPlan(const Hardware& hardware, const Model& model, const Training& training)
     : setup(hardware, model, training),
-      network(model.takes_images() ? image_blocks(setup) : transformer_network(setup)) {
+      layer_setup(setup.layer_setup()),
+      network(setup.architecture.network(layer_setup)) {
   int end = 1;  // past the embedding
   for (const int layers : chunk_layers(model, training, setup.layout.chunks())) {
     end += layers;
@@ -57,7 +59,7 @@ Weights StepPlan::stage_weights(int stage) const {
 }
 
 Bytes StepPlan::send_size() const {
-  const Bytes stream = setup.activations(setup.residual_tokens(), setup.model.hidden);
+  const Bytes stream = layer_setup.residual_stream();
   return setup.scatters_sends() ? stream / setup.layout.tensor : stream;
 }
 

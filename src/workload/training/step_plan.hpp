@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "workload/block.hpp"
+#include "workload/training/setup.hpp"
 
 namespace fabricsim::trainer {
 
@@ -18,6 +18,7 @@ struct StepPlan {
   StepPlan(const Hardware& hardware, const Model& model, const Training& training);
 
   Setup setup;
+  layers::LayerSetup layer_setup;
   Network network;
   std::vector<BlockRange> chunks;
 

@@ -25,15 +25,6 @@ constexpr auto names_of(Optimizer /*tag*/) { return std::array{"adam", "sgd"}; }
 enum class Offload { none, optimizer };
 constexpr auto names_of(Offload /*tag*/) { return std::array{"none", "optimizer"}; }
 
-enum class LoraTargets { attention, all };
-constexpr auto names_of(LoraTargets /*tag*/) { return std::array{"attention", "all"}; }
-
-/// Low-rank adapters beside frozen weights.
-struct Lora {
-  Count rank = 16;
-  LoraTargets targets = LoraTargets::all;
-};
-
 /// How a model is trained, as the user describes it.
 struct Training {
   Framework framework;

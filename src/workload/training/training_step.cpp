@@ -2,7 +2,6 @@
 
 #include <deque>
 
-#include "workload/model_flops.hpp"
 #include "workload/training/cautions.hpp"
 #include "workload/training/memory/memory.hpp"
 #include "workload/training/schedule/stage_writer.hpp"
@@ -78,9 +77,8 @@ StepFacts facts_of(const StepPlan& plan) {
   facts.parameters = parameter_count(setup.model);
   facts.active_parameters = active_parameter_count(setup.model);
   facts.samples = layout.global_batch;
-  facts.tokens = setup.model.takes_images() ? 0 : layout.global_batch * layout.sequence;
-  facts.model_flops =
-      static_cast<double>(layout.global_batch) * sample_flops(setup.model, setup.training, layout.sequence);
+  facts.tokens = setup.architecture.has_sequences ? layout.global_batch * layout.sequence : 0;
+  facts.model_flops = static_cast<double>(layout.global_batch) * setup.architecture.sample_flops(plan.layer_setup);
   for (const Hardware::Share& share : setup.hardware.gpus_at(0, layout.gpus())) {
     facts.peak_flops += share.count * peak_flops(*share.gpu, setup.matmul);
   }

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "graph/task_graph.hpp"
-#include "workload/model.hpp"
+#include "model/model.hpp"
 #include "workload/training/training.hpp"
 
 namespace fabricsim {

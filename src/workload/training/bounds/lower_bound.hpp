@@ -1,6 +1,6 @@
 #pragma once
 
-#include "workload/kernel_timer.hpp"
+#include "model/kernel_timer.hpp"
 #include "workload/training/bounds/step_estimator.hpp"
 #include "workload/training/lone_times.hpp"
 #include "workload/training/step_plan.hpp"

@@ -3,18 +3,17 @@
 #include <fmt/core.h>
 
 #include "core/format.hpp"
+#include "model/architecture.hpp"
 #include "workload/training/layout/layout_rules.hpp"
 
 namespace fabricsim {
 namespace trainer {
 namespace {
 
-constexpr Count default_sequence = 4096;
-constexpr Count default_image_batch = 64;
 constexpr Count default_micro_batches_per_stage = 4;
 
 Count default_micro_batch(const Model& model, const Training& training, int data) {
-  Count size = model.takes_images() ? default_image_batch : 1;
+  Count size = architecture_of(model).default_micro_batch;
   while (size > 1 && training.global_batch && *training.global_batch % (size * data) != 0) {
     --size;
   }
@@ -45,9 +44,7 @@ Layout filled_layout(const Model& model, const Training& training, int gpus) {
   fill_schedule(training, layout);
   layout.sequence_parallel = layout.tensor > 1 && training.sequence_parallel.value_or(defaults.sequence_parallel);
   layout.zero = training.zero.value_or(defaults.zero);
-  if (!model.takes_images()) {
-    layout.sequence = training.sequence.value_or(model.positions > 0 ? model.positions : default_sequence);
-  }
+  layout.sequence = training.sequence.value_or(architecture_of(model).default_sequence(model));
   layout.micro_batch = training.micro_batch ? *training.micro_batch : default_micro_batch(model, training, layout.data);
   const Count micro_batches = layout.pipeline > 1 ? default_micro_batches_per_stage * layout.pipeline : 1;
   layout.global_batch = training.global_batch.value_or(micro_batches * layout.micro_batch * layout.data);

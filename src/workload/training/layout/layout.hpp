@@ -4,7 +4,7 @@
 #include <string>
 
 #include "core/error.hpp"
-#include "workload/model.hpp"
+#include "model/model.hpp"
 #include "workload/training/training.hpp"
 
 namespace fabricsim {

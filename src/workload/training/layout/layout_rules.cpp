@@ -6,6 +6,8 @@
 
 #include "core/format.hpp"
 #include "core/limits.hpp"
+#include "model/architecture.hpp"
+#include "model/layer_list.hpp"
 
 namespace fabricsim::trainer {
 namespace {
@@ -35,14 +37,9 @@ Problem image_problem(const Training& training) {
   return {};
 }
 
-Problem heads_problem(const Model& model, int tensor) {
-  if (model.heads % tensor != 0) {
-    return InputError("training.parallel.tensor", fmt::format("{} does not divide the {} heads", tensor, model.heads));
-  }
-  if (model.key_heads() % tensor != 0 && tensor % model.key_heads() != 0) {
-    return InputError(
-        "training.parallel.tensor",
-        fmt::format("{} neither divides the {} key-value heads nor is a multiple of them", tensor, model.key_heads()));
+Problem layers_problem(const Model& model, const Parallel& parallel) {
+  if (const auto found = layers::split_problem(model, {.tensor = parallel.tensor, .context = parallel.context})) {
+    return InputError(fmt::format("training.parallel.{}", found->degree), found->problem);
   }
   return {};
 }
@@ -144,7 +141,7 @@ Problem degrees_problem(const Model& model, const Training& training, int gpus) 
   if (auto problem = gpus_problem(training.parallel, gpus)) {
     return problem;
   }
-  return model.takes_images() ? image_problem(training) : heads_problem(model, training.parallel.tensor);
+  return architecture_of(model).has_sequences ? layers_problem(model, training.parallel) : image_problem(training);
 }
 
 Problem detail_problem(const Model& model, const Training& training, const Layout& layout) {

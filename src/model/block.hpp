@@ -5,9 +5,9 @@
 
 #include "collective/collective.hpp"
 #include "gpu/kernels/kernel.hpp"
-#include "workload/training/setup.hpp"
+#include "model/layer_setup.hpp"
 
-namespace fabricsim::trainer {
+namespace fabricsim::layers {
 
 struct Launch {
   Kernel kernel;
@@ -23,12 +23,6 @@ struct Exchange {
   Bytes size;
   bool background = false;  ///< kernels go on beside it until the next Join
 };
-
-inline Collective collective_of(const Setup& setup, const Exchange& exchange) {
-  return {.operation = exchange.operation,
-          .size = exchange.size,
-          .network_time = setup.framework.communication.network_time};
-}
 
 /// Waits for the exchanges in the background. A program ends with none left.
 struct Join {};
@@ -83,7 +77,4 @@ struct Network {
   const Block& at(int position) const { return kinds[sequence[position]]; }
 };
 
-Network transformer_network(const Setup& setup);
-Network image_blocks(const Setup& setup);
-
-}  // namespace fabricsim::trainer
+}  // namespace fabricsim::layers

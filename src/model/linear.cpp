@@ -5,9 +5,9 @@
 //   rows       GEMM reduce                   [gather] input gradient, weight gradient
 //
 // The gathers exist under sequence parallelism, which also turns each all-reduce into a reduce-scatter.
-#include "workload/block_builder.hpp"
+#include "model/block_builder.hpp"
 
-namespace fabricsim::trainer {
+namespace fabricsim::layers {
 namespace {
 
 double copies_of(const Linear& linear) { return static_cast<double>(std::max<Count>(1, linear.experts)); }
@@ -29,7 +29,7 @@ Launch BlockBuilder::product(const Linear& linear, Count m, Count n, Count k) co
   const Gemm gemm{.m = m,
                   .n = n,
                   .k = k,
-                  .precision = linear.wide ? setup_.wide : setup_.matmul,
+                  .precision = linear.wide ? setup_.recipe.wide : setup_.recipe.matmul,
                   .batch = std::max<Count>(1, linear.experts)};
   return {.kernel = gemm, .times = 1.0 * linear.pieces, .host_calls = 1.0 * linear.pieces, .experts = linear.experts};
 }
@@ -40,16 +40,16 @@ Program BlockBuilder::weight_gradient(const Linear& linear) {
     return {};
   }
   Launch gemm = product(linear, linear.outputs, linear.inputs, ceil_div(linear.tokens, linear.pieces));
-  const Bytes buffer = 2 * matrix_size(linear) * setup_.gradient_size();
+  const Bytes buffer = 2 * matrix_size(linear) * setup_.recipe.gradient_size;
   Program ops;
-  if (setup_.framework.kernels.fused_gradient_accumulation) {
+  if (setup_.recipe.kernels.fused_gradient_accumulation) {
     gemm.accumulated = buffer;
     ops = {gemm};
   } else {
     // Under ZeRO 2 and 3 the same traffic packs the gradient for its reduction.
-    ops = {gemm, Launch{Elementwise{buffer + matrix_size(linear) * element_size(setup_.wide)}}};
+    ops = {gemm, Launch{Elementwise{buffer + matrix_size(linear) * element_size(setup_.recipe.wide)}}};
   }
-  if (setup_.splits_backward()) {
+  if (setup_.recipe.splits_backward) {
     append(block_.weight_gradients, ops);
     return {};
   }
@@ -58,32 +58,32 @@ Program BlockBuilder::weight_gradient(const Linear& linear) {
 
 /// In pieces, the GEMM starts on the rank's own slice, and only the last slice has to wait for the whole gather.
 Program BlockBuilder::gather_then(Bytes size, const Launch& gemm) const {
-  if (!setup_.layout.sequence_parallel) {
+  if (!setup_.sharding.sequence_parallel) {
     return {gemm};
   }
-  if (setup_.framework.overlap.tensor != TensorOverlap::full) {
+  if (setup_.recipe.tensor_overlap != TensorOverlap::full) {
     return {Exchange{Peers::tensor, Operation::all_gather, size}, gemm};
   }
-  const double slice = 1.0 / setup_.layout.tensor;
+  const double slice = 1.0 / setup_.sharding.tensor;
   return {Exchange{Peers::tensor, Operation::all_gather, size, true}, piece_of(gemm, 1 - slice, true), Join{},
           piece_of(gemm, slice, false)};
 }
 
 Program BlockBuilder::then_reduce(const Launch& gemm, Bytes size) const {
-  if (!setup_.layout.sequence_parallel) {
+  if (!setup_.sharding.sequence_parallel) {
     return {gemm, Exchange{Peers::tensor, Operation::all_reduce, size}};
   }
-  if (setup_.framework.overlap.tensor != TensorOverlap::full) {
+  if (setup_.recipe.tensor_overlap != TensorOverlap::full) {
     return {gemm, Exchange{Peers::tensor, Operation::reduce_scatter, size}};
   }
-  const double slice = 1.0 / setup_.layout.tensor;
+  const double slice = 1.0 / setup_.sharding.tensor;
   return {piece_of(gemm, slice, true), Exchange{Peers::tensor, Operation::reduce_scatter, size, true},
           piece_of(gemm, 1 - slice, false), Join{}};
 }
 
 Program BlockBuilder::column_backward(const Linear& linear, const Launch& input_gradient, Bytes gathered) {
-  const bool scattered = setup_.layout.sequence_parallel;
-  const bool background = setup_.framework.overlap.tensor != TensorOverlap::none;
+  const bool scattered = setup_.sharding.sequence_parallel;
+  const bool background = setup_.recipe.tensor_overlap != TensorOverlap::none;
   Program ops;
   if (scattered && (trains() || linear.adapted)) {
     ops = {Exchange{Peers::tensor, Operation::all_gather, gathered, background}, input_gradient, Join{}};
@@ -98,7 +98,7 @@ Program BlockBuilder::column_backward(const Linear& linear, const Launch& input_
 }
 
 void BlockBuilder::adapter(const Linear& linear) {
-  const Count rank = setup_.training.lora.value_or(Lora{}).rank;
+  const Count rank = setup_.recipe.lora.value_or(Lora{}).rank;
   const Linear wide{.wide = true};
   for (const auto& [inputs, outputs] : {std::pair{linear.inputs, rank}, {rank, linear.outputs}}) {
     forward({product(wide, linear.tokens, outputs, inputs)});
@@ -110,10 +110,10 @@ void BlockBuilder::adapter(const Linear& linear) {
 }
 
 void BlockBuilder::linear(const Linear& linear) {
-  const Split split = setup_.layout.tensor > 1 ? linear.split : Split::none;
-  const double slice = setup_.layout.sequence_parallel ? 1.0 / setup_.layout.tensor : 1;
-  const bool narrow = setup_.narrow() && !linear.wide;
-  const double narrowing = narrow ? element_size(setup_.matmul) / element_size(setup_.wide) : 1;
+  const Split split = setup_.sharding.tensor > 1 ? linear.split : Split::none;
+  const double slice = setup_.sharding.sequence_parallel ? 1.0 / setup_.sharding.tensor : 1;
+  const bool narrow = setup_.recipe.narrow() && !linear.wide;
+  const double narrowing = narrow ? element_size(setup_.recipe.matmul) / element_size(setup_.recipe.wide) : 1;
   const Bytes input = copies_of(linear) * setup_.activations(linear.tokens, linear.inputs);
   const Bytes output = copies_of(linear) * setup_.activations(linear.tokens, linear.outputs);
   const Bytes own_input = split == Split::columns ? input * slice : input;
@@ -149,4 +149,4 @@ void BlockBuilder::linear(const Linear& linear) {
   need(input + output / linear.pieces);
 }
 
-}  // namespace fabricsim::trainer
+}  // namespace fabricsim::layers

@@ -1,4 +1,4 @@
-#include "workload/image_network.hpp"
+#include "model/images/image_network.hpp"
 
 #include <fmt/core.h>
 

@@ -7,7 +7,8 @@
 
 #include "core/enum_names.hpp"
 #include "core/quantity.hpp"
-#include "workload/image_network.hpp"
+#include "model/images/image_network.hpp"
+#include "model/layers/kinds.hpp"
 
 namespace fabricsim {
 
@@ -71,23 +72,15 @@ struct Model {
   Image image;
   std::vector<ImageBlock> blocks;
 
-  bool takes_images() const { return !blocks.empty(); }
   Count key_heads() const { return kv_heads.value_or(heads); }
   Count head_size() const { return head_dim ? *head_dim : hidden / heads; }
-  Count value_size() const { return latent ? latent->value_dim : head_size(); }
   Count ffn_width() const { return ffn.value_or(4 * hidden); }
   Count expert_width() const { return expert_ffn.value_or(ffn_width()); }
   Count active_experts() const { return experts_per_token.value_or(std::min<Count>(2, experts)); }
   NormKind norm_kind() const { return norm.value_or(gated ? NormKind::rms : NormKind::layer); }
   Biases biased() const { return biases.value_or(gated ? Biases::none : Biases::all); }
   bool rotates() const { return rotary.value_or(gated && positions == 0); }
-
-  /// Layers count from 0.
-  bool has_experts(int layer) const { return experts > 0 && layer >= dense_layers && (layer + 1) % experts_every == 0; }
-  /// The keys that a query of the layer sees; 0 for all.
-  Count window_of(int layer) const {
-    return full_attention_every > 0 && (layer + 1) % full_attention_every == 0 ? 0 : window;
-  }
+  Count norm_weights(Count width) const { return norm_kind() == NormKind::layer ? 2 * width : width; }
 };
 
 /// Throws an InputError, naming the key, for a model whose keys are missing or disagree.

@@ -1,8 +1,8 @@
-#include "workload/block_builder.hpp"
+#include "model/block_builder.hpp"
 
 #include <algorithm>
 
-namespace fabricsim::trainer {
+namespace fabricsim::layers {
 namespace {
 
 Operation mirror_of(Operation operation) {
@@ -38,7 +38,7 @@ void BlockBuilder::add_weights(Parameters parameters, bool trained, int matrices
 }
 
 Launch BlockBuilder::pass_over(const Kernel& kernel, double host_calls) const {
-  return {.kernel = kernel, .times = setup_.framework.kernels.pointwise_passes, .host_calls = host_calls};
+  return {.kernel = kernel, .times = setup_.recipe.kernels.pointwise_passes, .host_calls = host_calls};
 }
 
 void BlockBuilder::pointwise(Bytes forward_traffic, Bytes backward_traffic, double host_calls) {
@@ -51,13 +51,14 @@ void BlockBuilder::pointwise(Bytes forward_traffic, Bytes backward_traffic, doub
 }
 
 void BlockBuilder::norm(Count rows, Count width) {
-  block_.forward.emplace_back(pass_over(LayerNorm{.m = rows, .n = width, .precision = setup_.wide}));
-  block_.backward.emplace_back(pass_over(LayerNorm{.m = rows, .n = width, .precision = setup_.wide, .backward = true}));
+  block_.forward.emplace_back(pass_over(LayerNorm{.m = rows, .n = width, .precision = setup_.recipe.wide}));
+  block_.backward.emplace_back(
+      pass_over(LayerNorm{.m = rows, .n = width, .precision = setup_.recipe.wide, .backward = true}));
   keep(setup_.activations(rows, width));
 }
 
 void BlockBuilder::exchange(Peers peers, Operation operation, Bytes size) {
-  if (setup_.size_of(peers) > 1) {
+  if (setup_.sharding.size_of(peers) > 1) {
     block_.forward.emplace_back(Exchange{peers, operation, size});
     block_.backward.emplace_back(Exchange{peers, mirror_of(operation), size});
   }
@@ -92,4 +93,4 @@ Block BlockBuilder::finish() {
   return std::move(block_);
 }
 
-}  // namespace fabricsim::trainer
+}  // namespace fabricsim::layers

@@ -2,9 +2,9 @@
 
 #include <initializer_list>
 
-#include "workload/block.hpp"
+#include "model/block.hpp"
 
-namespace fabricsim::trainer {
+namespace fabricsim::layers {
 
 /// How a matrix is split over a tensor group: not at all, by its outputs, or by its inputs.
 enum class Split { none, columns, rows };
@@ -28,16 +28,16 @@ enum class Learning { none, passes_gradients, trains };
 /// Writes a block in forward order. Each step also names what the backward pass does there.
 class BlockBuilder {
  public:
-  BlockBuilder(const Setup& setup, Learning learning) : setup_(setup), learning_(learning) {}
+  BlockBuilder(const LayerSetup& setup, Learning learning) : setup_(setup), learning_(learning) {}
 
-  const Setup& setup() const { return setup_; }
+  const LayerSetup& setup() const { return setup_; }
   bool trains() const { return learning_ == Learning::trains; }
 
   void forward(const Program& ops);
   void backward(const Program& ops);
   /// Runs before the block's backward pass.
   void recompute(const Program& ops);
-  void keep(Bytes size) { block_.kept += size * setup_.framework.memory.kept_activations; }
+  void keep(Bytes size) { block_.kept += size * setup_.recipe.kept_activations; }
   void need(Bytes size) { block_.working = std::max(block_.working, size); }
   void hold_logits(Bytes kept, Bytes working);
   void add_weights(Parameters parameters, bool trained, int matrices);
@@ -67,11 +67,11 @@ class BlockBuilder {
   Program column_backward(const Linear& linear, const Launch& input_gradient, Bytes gathered);
   void adapter(const Linear& linear);
 
-  const Setup& setup_;
+  const LayerSetup& setup_;
   Learning learning_;
   Block block_;  ///< its backward program is reversed until `finish`
 };
 
 void append(Program& program, const Program& more);
 
-}  // namespace fabricsim::trainer
+}  // namespace fabricsim::layers

@@ -1,0 +1,165 @@
+#include "model/layers/attention_core.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace fabricsim::layers {
+namespace {
+
+/// Two GEMMs, a softmax, and the copies that reorder heads around them.
+constexpr double unfused_attention_calls = 6;
+
+Attention local_attention(const LayerSetup& setup, const Sequences& group, const Heads& own, Reach reach) {
+  const Count sequence = ceil_div(group.new_tokens, setup.sharding.context);
+  const Count keys = sequence + ceil_div(group.cached_tokens, setup.sharding.context);
+  return {.batch = group.count,
+          .heads = own.queries,
+          .kv_heads = own.keys,
+          .head_dim = own.key_size,
+          .value_dim = own.value_size,
+          .sequence = sequence,
+          .kv_sequence = keys > sequence ? keys : 0,
+          .window = reach != Reach::all && setup.model.window < keys ? setup.model.window : 0,
+          .causal = !setup.model.encoder,
+          .fused = setup.recipe.flash_attention,
+          .precision = setup.recipe.wide,
+          .kv_cache = !setup.recipe.trains};
+}
+
+/// A tensor with a row for each query.
+Bytes for_queries(const LayerSetup& setup, const Attention& attention, Count width) {
+  return setup.activations(attention.batch * attention.sequence, width);
+}
+
+Bytes scores_of(const LayerSetup& setup, const Attention& attention) {
+  const Count keys = attention.kv_sequence > 0 ? attention.kv_sequence : attention.sequence;
+  return static_cast<double>(attention.heads) * for_queries(setup, attention, keys);
+}
+
+/// A one-byte mask for each element.
+Bytes mask_of(const LayerSetup& setup, Bytes tensor) { return tensor / element_size(setup.recipe.wide).value(); }
+
+Program attend(const BlockBuilder& block, Attention attention, bool backward) {
+  const LayerSetup& setup = block.setup();
+  attention.backward = backward;
+  if (attention.fused) {
+    return {Launch{.kernel = attention, .host_calls = 2}};
+  }
+  Program ops{Launch{.kernel = attention, .host_calls = unfused_attention_calls},
+              block.pass_over(Elementwise{4 * for_queries(setup, attention, attention.heads * attention.head_dim)})};
+  if (setup.recipe.dropout) {
+    const Bytes scores = scores_of(setup, attention);
+    ops.emplace_back(Launch{Elementwise{2 * scores + mask_of(setup, scores)}});
+  }
+  return ops;
+}
+
+/// Ring attention (Liu et al. 2023): while a rank attends to one slice of keys and values, the next one arrives.
+/// Each rank holds an early and a late part of the sequence, so a causal mask leaves all the same work.
+Program attend_around_ring(const BlockBuilder& block, const Sequences& group, const Attention& own, Reach reach,
+                           bool backward) {
+  const LayerSetup& setup = block.setup();
+  const Count others = setup.sharding.context - 1;
+  const Count hops = reach == Reach::all ? others : std::min(others, ceil_div(setup.model.window, own.sequence));
+  Program ops;
+  Attention slice = own;
+  for (Count hop = 0; hop < hops; ++hop) {
+    // Backward, the slice's gradient travels with it.
+    const Bytes size = (backward ? 2 : 1) * for_queries(setup, own, own.kv_heads * (own.head_dim + own.value_dim));
+    ops.emplace_back(Exchange{Peers::context, Operation::send_recv, size, true});
+    append(ops, attend(block, slice, backward));
+    ops.emplace_back(Join{});
+    ops.emplace_back(block.pass_over(Elementwise{3 * for_queries(setup, own, own.heads * own.value_dim)}, 2));
+
+    const Sequences local{group.count, own.sequence, std::max<Count>(0, own.kv_sequence - own.sequence)};
+    const double remote_keys = mean_keys(setup.model, group, reach) - mean_keys(setup.model, local, reach);
+    slice.kv_sequence = std::max<Count>(1, std::llround(remote_keys / static_cast<double>(hops)));
+    slice.causal = false;
+    slice.window = 0;
+    slice.kv_cache = false;
+  }
+  append(ops, attend(block, slice, backward));
+  return ops;
+}
+
+void add_group_attention(BlockBuilder& block, const Sequences& group, const Heads& heads, Reach reach) {
+  const LayerSetup& setup = block.setup();
+  const Recipe& recipe = setup.recipe;
+  const Attention own = local_attention(setup, group, heads, reach);
+  const Program forward = attend_around_ring(block, group, own, reach, false);
+  block.forward(forward);
+  block.backward(attend_around_ring(block, group, own, reach, true));
+  block.keep(for_queries(setup, own, own.heads * own.head_dim + own.kv_heads * (own.head_dim + own.value_dim)));
+  if (recipe.narrow() || (!block.trains() && !recipe.lora)) {
+    block.keep(for_queries(setup, own, own.heads * own.value_dim));  // else the projection keeps the output
+  }
+
+  const Bytes scores = own.fused ? Bytes(0) : setup.sharding.context * scores_of(setup, own);
+  const Bytes stored = recipe.dropout ? 2 * scores + mask_of(setup, scores) : scores;
+  if (recipe.recompute == Recompute::selective && !recipe.kernels.recomputes_by_turns) {
+    block.recompute(forward);
+    block.need(stored + scores);
+  } else {
+    block.keep(stored);
+    block.need(scores);
+  }
+}
+
+}  // namespace
+
+double mean_keys(const Model& model, const Sequences& group, Reach reach) {
+  // The keys that the queries before a position see, all together.
+  const auto seen_before = [&](Count position) {
+    const auto length = static_cast<double>(position);
+    const auto most = static_cast<double>(reach == Reach::all ? position : std::min(model.window, position));
+    return length * most - (model.encoder ? 0 : most * most / 2);
+  };
+  return (seen_before(group.cached_tokens + group.new_tokens) - seen_before(group.cached_tokens)) /
+         static_cast<double>(group.new_tokens);
+}
+
+void check_heads(const Model& model) {
+  if (!model.head_dim && model.hidden % model.heads != 0) {
+    throw InputError("model.heads", fmt::format("{} heads do not divide a hidden size of {}; change either, or give "
+                                                "model.head_dim",
+                                                model.heads, model.hidden));
+  }
+  if (model.heads % model.key_heads() != 0) {
+    throw InputError("model.kv_heads", fmt::format("{} does not divide the {} heads; use a divisor of {}",
+                                                   model.key_heads(), model.heads, model.heads));
+  }
+}
+
+std::optional<SplitProblem> heads_problem(const Heads& heads, const Sharding& sharding) {
+  const int tensor = sharding.tensor;
+  if (heads.queries % tensor != 0) {
+    return SplitProblem{"tensor", fmt::format("{} does not divide the {} heads", tensor, heads.queries)};
+  }
+  if (heads.keys % tensor != 0 && tensor % heads.keys != 0) {
+    return SplitProblem{"tensor", fmt::format("{} neither divides the {} key-value heads nor is a multiple of them",
+                                              tensor, heads.keys)};
+  }
+  return {};
+}
+
+void add_positions(BlockBuilder& block, const Heads& own) {
+  const LayerSetup& setup = block.setup();
+  const Count width = (own.queries + own.keys) * own.key_size;
+  if (setup.model.qk_norm != QueryKeyNorm::none) {
+    block.norm(setup.tokens(), width);
+  }
+  if (setup.model.rotates()) {
+    const Bytes traffic = 2 * setup.activations(setup.tokens(), width);
+    block.pointwise(traffic, traffic, 2);
+  }
+}
+
+void add_attention_core(BlockBuilder& block, const Heads& own, Reach reach) {
+  for (const Sequences& group : block.setup().batch.groups) {
+    add_group_attention(block, group, own, reach);
+  }
+}
+
+}  // namespace fabricsim::layers
