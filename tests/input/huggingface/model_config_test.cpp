@@ -56,13 +56,13 @@ TEST(ModelConfig, EachArchitectureGivesItsExactCount) {
 
 TEST(ModelConfig, AWindowCountsOnlyWhereItIsInUse) {
   const std::string window = R"(, "sliding_window": 512)";
-  EXPECT_EQ(model_of_config(config_sizes("mistral", 4, 64, 4, 4, 64, 64) + window).window_of(3), 512);
-  EXPECT_EQ(model_of_config(config_sizes("qwen2", 4, 64, 4, 4, 64, 64) + window).window_of(3), 0);
+  EXPECT_EQ(model_of_config(config_sizes("mistral", 4, 64, 4, 4, 64, 64) + window).window, 512);
+  EXPECT_EQ(model_of_config(config_sizes("qwen2", 4, 64, 4, 4, 64, 64) + window).window, 0);
   const Model listed =
       model_of_config(config_sizes("gemma3_text", 3, 64, 4, 4, 64, 64) + window +
                       R"(, "layer_types": ["sliding_attention", "sliding_attention", "full_attention"])");
-  EXPECT_EQ(listed.window_of(1), 512);
-  EXPECT_EQ(listed.window_of(2), 0);
+  EXPECT_EQ(listed.window, 512);
+  EXPECT_EQ(listed.full_attention_every, 3);
 }
 
 TEST(ModelConfig, WhatCannotBeModelledIsRefusedByName) {
