@@ -84,26 +84,16 @@ LaunchFlags megatron_flags(const Model& model, const Training& training, const L
       {{layout.zero > 1,
         fmt::format("The flags give ZeRO 1, and the layout has ZeRO {}; set training.zero to 1 and --fix it.",
                     layout.zero)},
-       {layout.schedule == Schedule::gpipe || layout.schedule == Schedule::zero_bubble,
+       {!is_default_order(layout.schedule),
         fmt::format("Megatron-LM has no flag for the {} schedule.", name_of(layout.schedule))},
        {!is_even_split(layers), "Uneven stages need a Megatron-LM with --pipeline-model-parallel-layout (2025)."}});
   return launch;
 }
 
-std::string torchtitan_schedule(const Layout& layout) {
-  switch (layout.schedule) {
-    case Schedule::gpipe:
-      return "GPipe";
-    case Schedule::zero_bubble:
-      return "InterleavedZeroBubble";
-    default:
-      return layout.virtual_stages > 1 ? "Interleaved1F1B" : "1F1B";
-  }
-}
-
 LaunchFlags torchtitan_settings(const Model& model, const Training& training, const Layout& layout) {
   const bool pipelined = layout.pipeline > 1;
   const std::vector<int> layers = chunk_layers(model, training, layout.chunks());
+  const char* schedule = rule_of(layout.schedule).pytorch_name;
   // torchtitan shards over its context ranks too, and counts them apart.
   const int shard = layout.zero == 0 ? 1 : std::max(1, layout.shard / layout.context);
   const Count local_batch = pipelined ? layout.global_batch / layout.data : layout.micro_batch;
@@ -122,7 +112,8 @@ LaunchFlags torchtitan_settings(const Model& model, const Training& training, co
                     {model.experts > 0, fmt::format("expert_parallel_degree = {}", layout.expert)},
                     {model.experts > 0, fmt::format("expert_tensor_parallel_degree = {}", layout.expert_tensor)},
                     {true, fmt::format("pipeline_parallel_degree = {}", layout.pipeline)},
-                    {pipelined, fmt::format("pipeline_parallel_schedule = \"{}\"", torchtitan_schedule(layout))},
+                    {pipelined && schedule != nullptr,
+                     fmt::format("pipeline_parallel_schedule = \"{}\"", schedule != nullptr ? schedule : "")},
                     {pipelined, fmt::format("pipeline_parallel_microbatch_size = {}", layout.micro_batch)},
                     {layout.virtual_stages > 1, fmt::format("pipeline_parallel_layers_per_stage = {}",
                                                             ceil_div(model.layers + 2, layout.chunks()))},
@@ -133,6 +124,7 @@ LaunchFlags torchtitan_settings(const Model& model, const Training& training, co
       {fmt::format("torchtitan's settings, for {}", counted(layout.gpus(), "GPU")), join(lines, "\n") + "\n"}};
   add_lines(launch.cautions,
             {{layout.zero == 1 && !pipelined, "torchtitan has no ZeRO 1, so these settings also shard the gradients."},
+             {schedule == nullptr, fmt::format("torchtitan has no {} schedule.", name_of(layout.schedule))},
              {pipelined, "torchtitan splits the layers among the stages by its own rule, which may differ."},
              {training.precision == Precision::fp8, "For fp8, add torchtitan's float8 converter."}});
   return launch;

@@ -211,10 +211,11 @@ std::vector<int> LayoutSpace::virtual_stages(int pipeline) const {
   const Training& own = job_.training;
   const int most = (model().layers + 2) / pipeline;
   if (is_fixed(LayoutKey::virtual_stages)) {
-    const int count = own.virtual_stages.value_or(own.schedule == Schedule::interleaved ? 2 : 1);
+    const int count = own.virtual_stages.value_or(schedule_rule().default_virtual_stages);
     return count == 1 || (pipeline > 1 && count <= most) ? std::vector{count} : std::vector<int>{};
   }
-  const bool interleaves = pipeline > 1 && offers(own.framework.supports.schedules, Schedule::interleaved);
+  const bool interleaves = pipeline > 1 && schedule_rule().takes_virtual_stages &&
+                           offers(own.framework.supports.schedules, Schedule::interleaved);
   std::vector<int> counts(interleaves ? most : 1);
   std::iota(counts.begin(), counts.end(), 1);
   const Count layers = ceil_div(model().layers, pipeline);
@@ -292,7 +293,7 @@ Training LayoutSpace::training(const Candidate& candidate) const {
   if (candidate.shard > 0) {
     training.parallel.shard = candidate.shard;
   }
-  if (candidate.split.pipeline == 1 || training.schedule == Schedule::interleaved) {
+  if (candidate.split.pipeline == 1 || (training.schedule && is_default_order(*training.schedule))) {
     training.schedule.reset();
   }
   if (!is_fixed(LayoutKey::pipeline) || !is_fixed(LayoutKey::virtual_stages)) {

@@ -85,9 +85,11 @@ class LayoutSpace {
   const std::vector<Width>& widths() const { return widths_; }
   const std::vector<Recompute>& recomputes() const { return recomputes_; }  ///< least first
   const std::vector<Count>& micro_batches() const { return micro_batches_; }
-  /// Whether pipelines put off their weight gradients.
-  bool defers_gradients() const { return job_.training.schedule == Schedule::zero_bubble; }
+  /// Of every layout that has a pipeline.
+  const ScheduleRule& schedule_rule() const { return rule_of(job_.training.schedule.value_or(Schedule::one_f_one_b)); }
 
+  std::vector<int> pipelines() const;
+  std::vector<int> virtual_stages(int pipeline) const;
   std::vector<Split> splits() const;
   /// Each way to batch and interleave, with the least recomputation and no sharding.
   std::vector<Candidate> schedules(const Split& split) const;
@@ -102,8 +104,6 @@ class LayoutSpace {
   std::set<int> expert_tensor_sizes(int tensor) const;
   void list_widths();
   void list_batch_sizes();
-  std::vector<int> pipelines() const;
-  std::vector<int> virtual_stages(int pipeline) const;
   std::vector<Count> global_batches(Count round) const;
   std::vector<int> zero_stages(const Split& split) const;
   std::vector<int> shards(const Split& split, int zero) const;

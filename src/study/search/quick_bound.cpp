@@ -28,7 +28,8 @@ void keep_least(std::vector<BlockTime>& least, const std::vector<BlockTime>& tim
   }
   for (std::size_t index = 0; index < times.size(); ++index) {
     least[index] = {std::min(least[index].forward, times[index].forward), std::min(least[index].gpu, times[index].gpu),
-                    std::min(least[index].host, times[index].host)};
+                    std::min(least[index].host, times[index].host),
+                    std::min(least[index].kernels, times[index].kernels)};
   }
 }
 
@@ -36,9 +37,15 @@ std::vector<BlockTime> running_sums(const std::vector<BlockTime>& times) {
   std::vector<BlockTime> sums(1);
   for (const BlockTime& time : times) {
     const BlockTime last = sums.back();
-    sums.push_back({last.forward + time.forward, last.gpu + time.gpu, last.host + time.host});
+    sums.push_back(
+        {last.forward + time.forward, last.gpu + time.gpu, last.host + time.host, last.kernels + time.kernels});
   }
   return sums;
+}
+
+/// What a stage gives to one micro-batch in the blocks between two sums. Paired passes share only the GPU.
+Seconds least_time(const BlockTime& first, const BlockTime& end, const ScheduleRule& rule) {
+  return rule.pairs_passes ? end.kernels - first.kernels : std::max(end.gpu - first.gpu, end.host - first.host);
 }
 
 }  // namespace
@@ -56,7 +63,7 @@ QuickBound::QuickBound(const Cluster& cluster, const LayoutSpace& space, const W
   for (auto& [width, times] : widths_) {
     for (auto& [micro_batch, sums] : times.sums) {
       sums = running_sums(sums);
-      const Seconds whole = std::max(sums.back().gpu, sums.back().host);
+      const Seconds whole = least_time({}, sums.back(), space.schedule_rule());
       times.least_per_sample = std::min(times.least_per_sample, whole / static_cast<double>(micro_batch));
     }
   }
@@ -67,6 +74,12 @@ QuickBound::QuickBound(const Cluster& cluster, const LayoutSpace& space, const W
     for (const int layers : chunk_layers(space.model(), training, chunks)) {
       end = std::min(end + layers, space.model().layers + 1);
       chunk_ends_[chunks].push_back(end);
+    }
+  }
+  for (const int stages : space.pipelines()) {
+    const ScheduleRule& rule = stages > 1 ? space.schedule_rule() : rule_of(Schedule::one_f_one_b);
+    for (const int virtual_stages : space.virtual_stages(stages)) {
+      pipelines_.try_emplace({stages, virtual_stages}, rule, PipelineShape{stages, virtual_stages});
     }
   }
 }
@@ -110,15 +123,17 @@ Pace QuickBound::of(const Candidate& candidate) const {
     return chunk == chunks ? sums.back() : sums[chunk == 0 ? 0 : chunk_ends_[chunks][chunk - 1]];
   };
   const auto batch = static_cast<double>(candidate.global_batch);
-  const double micro_batches = batch / static_cast<double>(candidate.split.data * candidate.micro_batch);
+  const Pipeline& pipeline = pipelines_.at({stages, candidate.virtual_stages});
+  const ScheduleRule& rule = pipeline.rule();
+  const double micro_batches = batch / static_cast<double>(candidate.split.data * candidate.micro_batch * rule.lanes);
   Seconds longest;
   for (int stage = 0; stage < stages; ++stage) {
     Seconds busy;
-    for (int chunk = stage; chunk < chunks; chunk += stages) {
-      busy += std::max(before(chunk + 1).gpu - before(chunk).gpu, before(chunk + 1).host - before(chunk).host);
+    for (const Holding& held : pipeline.held_by(stage)) {
+      busy += least_time(before(held.chunk), before(held.chunk + 1), rule);
     }
-    const BlockTime& ahead = before(stage);
-    const Seconds ramps = space_.defers_gradients() ? ahead.forward : std::max(ahead.gpu, ahead.host);
+    const BlockTime& ahead = before(pipeline.held_by(stage).front().chunk);
+    const Seconds ramps = rule.splits_backward ? ahead.forward : std::max(ahead.gpu, ahead.host);
     longest = std::max(longest, ramps + micro_batches * busy);
   }
   return factor_ * longest / batch;

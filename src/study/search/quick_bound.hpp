@@ -7,6 +7,7 @@
 #include "core/workers.hpp"
 #include "study/search/layout_space.hpp"
 #include "workload/training/bounds/step_estimator.hpp"
+#include "workload/training/schedule/pipeline.hpp"
 
 namespace fabricsim {
 
@@ -42,7 +43,8 @@ class QuickBound {
   const LayoutSpace& space_;
   double factor_;
   std::map<Width, WidthTimes> widths_;
-  std::vector<std::vector<int>> chunk_ends_;  ///< by the number of chunks: the position past each but the last
+  std::vector<std::vector<int>> chunk_ends_;           ///< by the number of chunks: the position past each but the last
+  std::map<std::pair<int, int>, Pipeline> pipelines_;  ///< by stages and virtual stages
 };
 
 /// What `simulate` multiplies the job's times by.

@@ -6,12 +6,9 @@
 #include "core/enum_names.hpp"
 #include "core/quantity.hpp"
 #include "model/recipe.hpp"
+#include "workload/training/schedule/schedule.hpp"
 
 namespace fabricsim {
-
-/// `interleaved` is 1F1B with several chunks on each stage. `zero_bubble` puts off weight gradients to fill the drain.
-enum class Schedule { gpipe, one_f_one_b, interleaved, zero_bubble };
-constexpr auto names_of(Schedule /*tag*/) { return std::array{"gpipe", "1f1b", "interleaved", "zero-bubble"}; }
 
 /// bf16 has too few digits to sum gradients in, so some frameworks widen them for it and not for fp16.
 enum class Fp32Gradients { never, with_bf16, always };

@@ -69,6 +69,17 @@ Routine Routines::timed(const Program& program, Part part) const {
   return routine;
 }
 
+Seconds Routines::kernel_time(int kind, int gpu_kind) const {
+  Seconds total;
+  for (const Routine& routine : of_kinds_[kind]) {
+    for (const Routine::Step& step : routine.steps) {
+      const auto* run = std::get_if<KernelRun>(&step);
+      total += run != nullptr ? run->by_gpu_kind[gpu_kind] : Seconds(0);
+    }
+  }
+  return total;
+}
+
 Routine Routines::of_blocks(BlockRange range, Direction direction) const {
   Routine routine;
   for (int index = 0; index < range.end - range.first; ++index) {

@@ -5,7 +5,6 @@
 
 #include "graph/task_graph.hpp"
 #include "model/kernel_timer.hpp"
-#include "workload/training/schedule/pass_order.hpp"
 #include "workload/training/step_plan.hpp"
 
 namespace fabricsim::trainer {
@@ -36,6 +35,8 @@ class Routines {
 
   Routine timed(const Program& program, Part part) const;
   const Routine& of_kind(int kind, Direction direction) const { return of_kinds_[kind][static_cast<int>(direction)]; }
+  /// Of a kind of block in all directions, without its traffic.
+  Seconds kernel_time(int kind, int gpu_kind) const;
   /// Backward, the last block comes first.
   Routine of_blocks(BlockRange range, Direction direction) const;
 

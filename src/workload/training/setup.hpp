@@ -57,7 +57,7 @@ struct Setup {
   Bytes gradient_size() const;
   /// For each trained parameter: the moments, and in mixed precision the fp32 weight.
   Bytes optimizer_state_size() const;
-  bool splits_backward() const { return layout.schedule == Schedule::zero_bubble; }
+  bool splits_backward() const { return rule_of(layout.schedule).splits_backward; }
   /// Whether a stage stops until its send has ended.
   bool blocking_sends() const;
   bool scatters_sends() const;

@@ -33,7 +33,8 @@ std::vector<int> balanced_layers(const Model& model, int chunks) {
 StepPlan::StepPlan(const Hardware& hardware, const Model& model, const Training& training)
     : setup(hardware, model, training),
       layer_setup(setup.layer_setup()),
-      network(setup.architecture.network(layer_setup)) {
+      network(setup.architecture.network(layer_setup)),
+      pipeline(rule_of(setup.layout.schedule), setup.layout.pipeline_shape()) {
   int end = 1;  // past the embedding
   for (const int layers : chunk_layers(model, training, setup.layout.chunks())) {
     end += layers;
@@ -52,8 +53,8 @@ Weights StepPlan::weights_of(BlockRange range) const {
 
 Weights StepPlan::stage_weights(int stage) const {
   Weights weights;
-  for (int chunk = stage; chunk < setup.layout.chunks(); chunk += setup.layout.pipeline) {
-    weights += weights_of(chunks[chunk]);
+  for (const Holding& held : pipeline.held_by(stage)) {
+    weights += weights_of(chunks[held.chunk]);
   }
   return weights;
 }

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "workload/training/schedule/pipeline.hpp"
 #include "workload/training/setup.hpp"
 
 namespace fabricsim::trainer {
@@ -12,7 +13,7 @@ struct BlockRange {
   int end = 0;
 };
 
-/// A job's blocks, and the chunks that they are cut into. Chunk `c` runs on stage `c % pipeline`.
+/// A job's blocks, and the chunks that they are cut into.
 /// The graph, the memory and the lower bound are all read from this.
 struct StepPlan {
   StepPlan(const Hardware& hardware, const Model& model, const Training& training);
@@ -21,6 +22,7 @@ struct StepPlan {
   layers::LayerSetup layer_setup;
   Network network;
   std::vector<BlockRange> chunks;
+  Pipeline pipeline;
 
   Weights weights_of(BlockRange range) const;
   Weights stage_weights(int stage) const;

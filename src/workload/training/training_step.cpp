@@ -13,7 +13,7 @@ namespace {
 class StepWriter final : public PassWriter {
  public:
   StepWriter(TaskGraph& graph, const StepPlan& plan)
-      : graph_(graph), setup_(plan.setup), timer_(plan.setup.hardware.fabric()), routines_(plan, timer_) {
+      : graph_(graph), plan_(plan), setup_(plan.setup), timer_(plan.setup.hardware.fabric()), routines_(plan, timer_) {
     for (int stage = 0; stage < setup_.layout.pipeline; ++stage) {
       stages_.emplace_back(graph, plan, routines_, stage);
     }
@@ -24,7 +24,7 @@ class StepWriter final : public PassWriter {
 
   /// Returns the stages' teams.
   std::vector<TeamId> add_step() {
-    std::vector<Frontier> frontiers = add_pipeline(PassOrder(setup_.layout), *this);
+    std::vector<Frontier> frontiers = add_pipeline(plan_.pipeline, *this);
     const TaskId decided = add_gradient_norm(frontiers);
     std::vector<TeamId> teams;
     for (StageWriter& stage : stages_) {
@@ -38,7 +38,7 @@ class StepWriter final : public PassWriter {
   }
 
  private:
-  StageWriter& stage_of(const Pass& pass) { return stages_[pass.chunk % stages_.size()]; }
+  StageWriter& stage_of(const Pass& pass) { return stages_[plan_.pipeline.stage_of(pass)]; }
 
   /// Clipping needs the norm of all gradients, so no stage updates before every stage has its own.
   TaskId add_gradient_norm(std::vector<Frontier>& frontiers) {
@@ -50,18 +50,29 @@ class StepWriter final : public PassWriter {
     if (stages_.size() == 1) {
       return no_task;
     }
-    StageWorks& first = stages_.front().works();
-    if (const Bytes tied = tied_gradient_size(setup_); tied > Bytes(0)) {
-      Frontier ends = frontiers.front();
-      ends.insert(ends.end(), frontiers.back().begin(), frontiers.back().end());
-      const WorkId sum = first.with_stage(setup_.layout.pipeline - 1, "embedding all-reduce",
-                                          Part::pipeline_communication, Operation::all_reduce, tied);
-      all.push_back(graph_.add_task(sum, ends));
+    const Pipeline& pipeline = plan_.pipeline;
+    const auto sum_between = [&](int one, int other, const char* name, Part part, Bytes size) {
+      if (size > Bytes(0) && one != other) {
+        Frontier ends = frontiers[one];
+        ends.insert(ends.end(), frontiers[other].begin(), frontiers[other].end());
+        all.push_back(
+            graph_.add_task(stages_[one].works().with_stage(other, name, part, Operation::all_reduce, size), ends));
+      }
+    };
+    sum_between(pipeline.stage_of(0, 0), pipeline.stage_of(pipeline.chunks() - 1, 0), "embedding all-reduce",
+                Part::pipeline_communication, tied_gradient_size(setup_));
+    for (int lane = 1; lane < pipeline.lanes(); ++lane) {
+      for (int chunk = 0; chunk < pipeline.chunks(); ++chunk) {
+        const Bytes size = shard_of(setup_, plan_.weights_of(plan_.chunks[chunk]).trained) * setup_.gradient_size();
+        sum_between(pipeline.stage_of(chunk, 0), pipeline.stage_of(chunk, lane), "all-reduce between lanes",
+                    Part::data_communication, size);
+      }
     }
-    return graph_.add_task_after_all(first.delay("gradient norm", Part::optimizer, Seconds(0)), all);
+    return graph_.add_task_after_all(stages_.front().works().delay("gradient norm", Part::optimizer, Seconds(0)), all);
   }
 
   TaskGraph& graph_;
+  const StepPlan& plan_;
   const Setup& setup_;
   KernelTimer timer_;
   Routines routines_;

@@ -1,6 +1,7 @@
 #include "workload/training/bounds/lower_bound.hpp"
 
 #include <algorithm>
+#include <limits>
 
 #include "workload/training/data_parallel.hpp"
 #include "workload/training/optimizer_step.hpp"
@@ -69,11 +70,20 @@ class StageClock {
     return std::max(gpu, host);
   }
 
-  /// With the counterpart in the stage that runs `chunk`.
-  Seconds with_stage_of(int chunk, Operation operation, Bytes size) const {
+  /// The kernels alone, of the blocks' passes in all directions.
+  Seconds kernels_of(BlockRange range) const {
+    Seconds total;
+    for (int position = range.first; position < range.end; ++position) {
+      total += routines_.kernel_time(plan_.network.sequence[position], setup_.hardware.kind(place_));
+    }
+    return total / setup_.hardware.fabric().speed(setup_.hardware.rank(place_));
+  }
+
+  /// With the counterpart in the stage that holds a chunk.
+  Seconds with_stage_of(Holding held, Operation operation, Bytes size) const {
     const int gpus = setup_.layout.stage_gpus();
-    const int other = chunk % setup_.layout.pipeline * gpus + place_ % gpus;
-    return lone_times_.time(place_, {other - place_, 2}, {operation, size});
+    const int other = plan_.pipeline.stage_of(held.chunk, held.lane) * gpus + place_ % gpus;
+    return other == place_ ? Seconds(0) : lone_times_.time(place_, {other - place_, 2}, {operation, size});
   }
 
  private:
@@ -93,7 +103,8 @@ struct ChunkTimes {
   Seconds weight_gradients;
 };
 
-ChunkTimes chunk_times(const StepPlan& plan, StageClock& clock, int chunk) {
+ChunkTimes chunk_times(const StepPlan& plan, StageClock& clock, Holding held) {
+  const auto [chunk, lane] = held;
   const Setup& setup = plan.setup;
   const BlockRange range = plan.chunks[chunk];
   ChunkTimes times{.forward = clock.of(range, Direction::forward),
@@ -108,13 +119,13 @@ ChunkTimes chunk_times(const StepPlan& plan, StageClock& clock, int chunk) {
           ? clock.of(Exchange{Peers::tensor, Operation::all_gather, setup.layout.tensor * plan.send_size()})
           : Seconds(0);
   if (chunk + 1 < setup.layout.chunks()) {
-    times.forward_send = wait + clock.with_stage_of(chunk + 1, Operation::send, plan.send_size());
+    times.forward_send = wait + clock.with_stage_of({chunk + 1, lane}, Operation::send, plan.send_size());
     times.backward += plan.has_backward(chunk) ? gather : Seconds(0);
   }
   if (chunk > 0) {
     times.forward += gather;
     if (plan.has_backward(chunk - 1)) {
-      times.backward_send = wait + clock.with_stage_of(chunk - 1, Operation::send, plan.send_size());
+      times.backward_send = wait + clock.with_stage_of({chunk - 1, lane}, Operation::send, plan.send_size());
     }
   }
   return times;
@@ -153,15 +164,15 @@ Seconds exposed_reductions(const StepPlan& plan, StageClock& clock, const std::v
   return stream - clock.of(plan.chunks.front(), direction);
 }
 
-/// What the first stage's data-parallel traffic and update add at three places of every path.
+/// What the data-parallel traffic and the update of a lane's first stage add at three places of every path.
 struct Surroundings {
   Seconds before_passes;
   Seconds after_drain;
   Seconds update;
 };
 
-Seconds update_time(const StepPlan& plan, const Routines& routines, const StageClock& clock) {
-  const OptimizerStep step = optimizer_step(plan.setup, plan.stage_weights(0));
+Seconds update_time(const StepPlan& plan, const Routines& routines, const StageClock& clock, int stage) {
+  const OptimizerStep step = optimizer_step(plan.setup, plan.stage_weights(stage));
   const Seconds on_gpu = plan.setup.bookkeeping() + clock.of(routines.timed(step.kernels, Part::optimizer));
   if (step.to_host == Bytes(0)) {
     return on_gpu;
@@ -171,12 +182,13 @@ Seconds update_time(const StepPlan& plan, const Routines& routines, const StageC
   return on_gpu + out + step.on_host + back + (offload_pieces - 1) * std::max({out, step.on_host, back});
 }
 
-Surroundings surroundings_of(const StepPlan& plan, const Routines& routines, StageClock& clock) {
+Surroundings surroundings_of(const StepPlan& plan, const Routines& routines, StageClock& clock, int lane) {
+  const int stage = plan.pipeline.stage_of(0, lane);
   const Setup& setup = plan.setup;
   const FrameworkOverlap& overlap = setup.framework.overlap;
-  const auto micro_batches = static_cast<double>(setup.layout.micro_batches());
+  const double micro_batches = plan.pipeline.lane_micro_batches();
   const std::vector<Bucket> buckets = buckets_of(plan, 0);
-  Surroundings around{.update = update_time(plan, routines, clock)};
+  Surroundings around{.update = update_time(plan, routines, clock, stage)};
   if (setup.zero == 3 || overlap.weights) {
     around.before_passes = (setup.zero == 3 ? micro_batches : 1) * exposed_gathers(plan, clock, buckets);
   }
@@ -189,54 +201,113 @@ Surroundings surroundings_of(const StepPlan& plan, const Routines& routines, Sta
   }
   const bool gathers_after_update = setup.zero < 3 && !overlap.weights;
   const bool reduces_after_drain = !reduces_in_passes && plan.has_backward(0);
-  for (int chunk = 0; (gathers_after_update || reduces_after_drain) && chunk < setup.layout.chunks();
-       chunk += setup.layout.pipeline) {
-    for (const Bucket& bucket : buckets_of(plan, chunk)) {
+  const bool waits = gathers_after_update || reduces_after_drain;
+  for (const Holding& held : waits ? plan.pipeline.held_by(stage) : std::span<const Holding>()) {
+    for (const Bucket& bucket : buckets_of(plan, held.chunk)) {
       around.update += gathers_after_update ? clock.of(weight_gathers(setup, bucket.weights)) : Seconds(0);
       around.after_drain +=
           reduces_after_drain ? clock.of(gradient_reductions(setup, bucket.weights, true)) : Seconds(0);
     }
   }
-  if (const Bytes tied = tied_gradient_size(setup); tied > Bytes(0)) {
-    around.after_drain += clock.with_stage_of(setup.layout.pipeline - 1, Operation::all_reduce, tied);
+  if (const Bytes tied = tied_gradient_size(setup); tied > Bytes(0) && lane == 0) {
+    around.after_drain += clock.with_stage_of({setup.layout.chunks() - 1, lane}, Operation::all_reduce, tied);
   }
   return around;
 }
 
+/// The least time before a stage's first pass, and after all its passes until the gradients are reduced.
+struct Ramps {
+  Seconds fill{std::numeric_limits<double>::infinity()};
+  Seconds drain{std::numeric_limits<double>::infinity()};
+};
+
+class StepPaths {
+ public:
+  StepPaths(const StepPlan& plan, const Routines& routines, LoneTimes& lone_times)
+      : plan_(plan), pipeline_(plan.pipeline), routines_(routines), sends_(plan.setup.blocking_sends() ? 1 : 0) {
+    const int gpus = plan.setup.layout.stage_gpus();
+    clocks_.reserve(pipeline_.stages());
+    times_.resize(static_cast<std::size_t>(pipeline_.chunks()) * pipeline_.lanes());
+    for (int stage = 0; stage < pipeline_.stages(); ++stage) {
+      clocks_.emplace_back(plan, routines, lone_times, stage * gpus + plan.setup.hardware.slowest_place() % gpus);
+      for (const Holding& held : pipeline_.held_by(stage)) {
+        times_of(held) = chunk_times(plan, clocks_.back(), held);
+      }
+    }
+  }
+
+  Seconds longest() {
+    std::vector<Ramps> ramps(pipeline_.stages());
+    Seconds update;
+    for (int lane = 0; lane < pipeline_.lanes(); ++lane) {
+      const Surroundings around = surroundings_of(plan_, routines_, clocks_[pipeline_.stage_of(0, lane)], lane);
+      shorten_ramps(ramps, lane, around);
+      update = std::max(update, around.update);
+    }
+    Seconds most;
+    for (int stage = 0; stage < pipeline_.stages(); ++stage) {
+      most = std::max(most, ramps[stage].fill + busy(stage) + ramps[stage].drain);
+    }
+    return most + update;
+  }
+
+ private:
+  ChunkTimes& times_of(Holding held) { return times_[held.chunk * pipeline_.lanes() + held.lane]; }
+
+  /// Passes that run side by side still take turns on the GPU, and the backward ones follow one another.
+  Seconds busy(int stage) {
+    Seconds forward;
+    Seconds backward;
+    Seconds kernels;
+    for (const Holding& held : pipeline_.held_by(stage)) {
+      const ChunkTimes& times = times_of(held);
+      forward += times.forward + sends_ * times.forward_send;
+      backward += times.backward + times.weight_gradients + sends_ * times.backward_send;
+      kernels += pipeline_.rule().pairs_passes ? clocks_[stage].kernels_of(plan_.chunks[held.chunk]) : Seconds(0);
+    }
+    return pipeline_.lane_micro_batches() *
+           (pipeline_.rule().pairs_passes ? std::max(kernels, backward) : forward + backward);
+  }
+
+  /// A later stage runs its last weight gradients after its last send; the first runs its own before it reduces.
+  Seconds off_path(int stage, int chunk) {
+    Seconds longest_deferred;
+    for (const Holding& held : pipeline_.held_by(stage)) {
+      longest_deferred = std::max(longest_deferred, times_of(held).weight_gradients);
+    }
+    return std::max(0, pipeline_.trailing_passes(stage) - (chunk == 0 ? 1 : 0)) * longest_deferred;
+  }
+
+  /// Follows the lane's first micro-batch to each stage, and its last one back.
+  void shorten_ramps(std::vector<Ramps>& ramps, int lane, const Surroundings& around) {
+    Seconds fill = around.before_passes;
+    Seconds drain = around.after_drain;  // from the arrival of the chunk's last send
+    for (int chunk = 0, reached = 0; reached < pipeline_.stages(); ++chunk) {
+      const int stage = pipeline_.stage_of(chunk, lane);
+      const ChunkTimes& times = times_of({chunk, lane});
+      if (pipeline_.entry_chunk(stage, lane) == chunk) {
+        const Seconds back = (1 - sends_) * times.backward_send + drain - off_path(stage, chunk);
+        ramps[stage] = {std::min(ramps[stage].fill, fill), std::min(ramps[stage].drain, std::max(Seconds(0), back))};
+        ++reached;
+      }
+      fill += times.forward + times.forward_send;
+      drain += times.backward + times.backward_send + (chunk == 0 ? times.weight_gradients : Seconds(0));
+    }
+  }
+
+  const StepPlan& plan_;
+  const Pipeline& pipeline_;
+  const Routines& routines_;
+  double sends_;  ///< 1 where a stage waits for them
+  std::vector<StageClock> clocks_;
+  std::vector<ChunkTimes> times_;  ///< by chunk and lane
+};
+
 }  // namespace
 
 Seconds step_lower_bound(const StepPlan& plan, KernelTimer& timer, LoneTimes& lone_times) {
-  const Setup& setup = plan.setup;
-  const Layout& layout = setup.layout;
   const Routines routines(plan, timer);
-  const int column = setup.hardware.slowest_place() % layout.stage_gpus();
-  const auto micro_batches = static_cast<double>(layout.micro_batches());
-  const double sends = setup.blocking_sends() ? 1 : 0;
-
-  StageClock first_clock(plan, routines, lone_times, column);
-  const Surroundings around = surroundings_of(plan, routines, first_clock);
-  Seconds fill = around.before_passes;
-  Seconds drain = around.after_drain;  // from the arrival of the stage's last send
-  Seconds longest;
-  for (int stage = 0; stage < layout.pipeline; ++stage) {
-    StageClock clock(plan, routines, lone_times, stage * layout.stage_gpus() + column);
-    const ChunkTimes first = chunk_times(plan, clock, stage);
-    Seconds busy;
-    Seconds longest_deferred;
-    for (int chunk = stage; chunk < layout.chunks(); chunk += layout.pipeline) {
-      const ChunkTimes times = chunk == stage ? first : chunk_times(plan, clock, chunk);
-      busy += micro_batches * (times.forward + times.backward + times.weight_gradients +
-                               sends * (times.forward_send + times.backward_send));
-      longest_deferred = std::max(longest_deferred, times.weight_gradients);
-    }
-    // A later stage runs its last weight gradients after its last send; the first stage runs them before it reduces.
-    const Seconds off_path = stage == 0 ? Seconds(0) : (stage + 1) * longest_deferred;
-    longest =
-        std::max(longest, fill + busy + std::max(Seconds(0), (1 - sends) * first.backward_send + drain - off_path));
-    fill += first.forward + first.forward_send;
-    drain += first.backward + first.backward_send + (stage == 0 ? first.weight_gradients : Seconds(0));
-  }
-  return longest + around.update;
+  return StepPaths(plan, routines, lone_times).longest();
 }
 
 std::vector<BlockTime> block_times(const StepPlan& plan, KernelTimer& timer, LoneTimes& lone_times) {
@@ -249,6 +320,8 @@ std::vector<BlockTime> block_times(const StepPlan& plan, KernelTimer& timer, Lon
       time.gpu += clock.of(routines.of_kind(kind, direction));
       time.host += routines.of_kind(kind, direction).issue;
     }
+    const Hardware& hardware = plan.setup.hardware;
+    time.kernels = routines.kernel_time(kind, hardware.kind(0)) / hardware.fabric().speed(hardware.rank(0));
   }
   std::vector<BlockTime> times;
   for (const int kind : plan.network.sequence) {

@@ -12,8 +12,9 @@ namespace fabricsim {
 /// One micro-batch through one block, forward and back, with nothing else running.
 struct BlockTime {
   Seconds forward;
-  Seconds gpu;   ///< in both directions
-  Seconds host;  ///< the same, which passes beside the GPU's
+  Seconds gpu;      ///< in both directions
+  Seconds host;     ///< the same, which passes beside the GPU's
+  Seconds kernels;  ///< of `gpu`, without the traffic
 };
 
 /// What a search needs to know of a layout, without building its graph. It remembers the times of kernels and

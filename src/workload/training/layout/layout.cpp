@@ -24,11 +24,9 @@ void fill_schedule(const Training& training, Layout& layout) {
   if (layout.pipeline == 1) {
     return;
   }
-  layout.virtual_stages = training.virtual_stages.value_or(training.schedule == Schedule::interleaved ? 2 : 1);
-  layout.schedule = training.schedule.value_or(Schedule::one_f_one_b);
-  if (layout.schedule == Schedule::one_f_one_b || layout.schedule == Schedule::interleaved) {
-    layout.schedule = layout.virtual_stages > 1 ? Schedule::interleaved : Schedule::one_f_one_b;
-  }
+  const Schedule schedule = training.schedule.value_or(Schedule::one_f_one_b);
+  layout.virtual_stages = training.virtual_stages.value_or(rule_of(schedule).default_virtual_stages);
+  layout.schedule = named_for(schedule, layout.virtual_stages);
 }
 
 }  // namespace
@@ -100,7 +98,7 @@ std::string describe(const Layout& layout) {
   }
   text += fmt::format(", {} micro-batch{} of {}", with_commas(layout.micro_batches()),
                       layout.micro_batches() == 1 ? "" : "es", layout.micro_batch);
-  if (layout.schedule == Schedule::gpipe || layout.schedule == Schedule::zero_bubble) {
+  if (!is_default_order(layout.schedule)) {
     text += fmt::format(", {}", name_of(layout.schedule));
   }
   if (layout.virtual_stages > 1) {

@@ -33,6 +33,7 @@ struct Layout {
   int chunks() const { return pipeline * virtual_stages; }
   /// That each pipeline runs in a step.
   Count micro_batches() const { return global_batch / (data * micro_batch); }
+  PipelineShape pipeline_shape() const { return {pipeline, virtual_stages, static_cast<int>(micro_batches())}; }
 };
 
 /// Why a checked model cannot be trained this way on `gpus` GPUs; nothing if it can. Takes about a microsecond.

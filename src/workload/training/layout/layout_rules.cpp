@@ -135,6 +135,18 @@ Problem batch_problem(const Layout& layout) {
   return {};
 }
 
+Problem schedule_problem(const Layout& layout) {
+  const ScheduleRule& rule = rule_of(layout.schedule);
+  if (layout.virtual_stages > 1 && !rule.takes_virtual_stages) {
+    return InputError("training.virtual_stages", fmt::format("{} has none; remove it", name_of(layout.schedule)));
+  }
+  const std::string need = rule.problem != nullptr ? rule.problem(layout.pipeline_shape()) : "";
+  if (!need.empty()) {
+    return InputError("training.schedule", fmt::format("{} needs {}", name_of(layout.schedule), need));
+  }
+  return {};
+}
+
 }  // namespace
 
 Problem degrees_problem(const Model& model, const Training& training, int gpus) {
@@ -166,7 +178,10 @@ Problem detail_problem(const Model& model, const Training& training, const Layou
   if (auto problem = stages_problem(model, training, layout)) {
     return problem;
   }
-  return batch_problem(layout);
+  if (auto problem = batch_problem(layout)) {
+    return problem;
+  }
+  return schedule_problem(layout);
 }
 
 }  // namespace fabricsim::trainer

@@ -4,7 +4,6 @@
 #include <limits>
 
 #include "workload/training/data_parallel.hpp"
-#include "workload/training/schedule/pass_order.hpp"
 
 namespace fabricsim::trainer {
 namespace {
@@ -47,23 +46,19 @@ Alive with_working_set(Alive alive, const ChunkMemory& running) {
 }
 
 /// A forward pass adds what it keeps, and the pass that makes the weight gradients frees it.
-Alive most_alive(const PassOrder& order, int stage, const std::vector<ChunkMemory>& chunks) {
-  const int in_flight = std::min(order.passes(), order.warmup(stage) + order.deferral(stage) + 1);
-  if (order.chunks() == order.stages()) {
-    const ChunkMemory& chunk = chunks[stage];
-    return with_working_set({in_flight * chunk.kept.activations, in_flight * chunk.kept.logits}, chunk);
-  }
+Alive most_alive(const Pipeline& pipeline, int stage, const std::vector<ChunkMemory>& chunks) {
+  const Direction frees = pipeline.rule().splits_backward ? Direction::weight_gradients : Direction::backward;
   Alive alive;
   Alive most;
-  for (int index = 0; index < std::min(order.passes(), in_flight + order.period()); ++index) {
-    if (index >= in_flight) {
-      const Alive& freed = chunks[order.pass(stage, Direction::backward, index - in_flight).chunk].kept;
-      alive = {alive.activations - freed.activations, alive.logits - freed.logits};
-    }
-    const ChunkMemory& chunk = chunks[order.pass(stage, Direction::forward, index).chunk];
-    alive = {alive.activations + chunk.kept.activations, alive.logits + chunk.kept.logits};
-    if (const Alive now = with_working_set(alive, chunk); now.total() > most.total()) {
-      most = now;
+  for (const Pass& pass : pipeline.passes_of(stage, Extent::opening)) {
+    const ChunkMemory& chunk = chunks[pass.chunk];
+    if (pass.direction == frees) {
+      alive = {alive.activations - chunk.kept.activations, alive.logits - chunk.kept.logits};
+    } else if (pass.direction == Direction::forward) {
+      alive = {alive.activations + chunk.kept.activations, alive.logits + chunk.kept.logits};
+      if (const Alive now = with_working_set(alive, chunk); now.total() > most.total()) {
+        most = now;
+      }
     }
   }
   return {most.activations, std::max(most.logits, Bytes(0))};
@@ -78,12 +73,11 @@ Bytes sharding_buffers(const Setup& setup, const Weights& largest) {
   return weights + (setup.zero > 1 ? largest.trained.total() * setup.gradient_size() : Bytes(0));
 }
 
-StageMemory stage_memory(const StepPlan& plan, const PassOrder& order, int stage,
-                         const std::vector<ChunkMemory>& chunks) {
+StageMemory stage_memory(const StepPlan& plan, int stage, const std::vector<ChunkMemory>& chunks) {
   const Setup& setup = plan.setup;
   const Weights weights = plan.stage_weights(stage);
   const double own_trained = shard_of(setup, weights.trained);
-  const Alive alive = most_alive(order, stage, chunks);
+  const Alive alive = most_alive(plan.pipeline, stage, chunks);
   const Bytes sends = setup.layout.pipeline > 1 ? 4 * plan.send_size() : Bytes(0);
 
   StageMemory memory;
@@ -93,7 +87,7 @@ StageMemory stage_memory(const StepPlan& plan, const PassOrder& order, int stage
       {"optimizer", setup.training.offload == Offload::none ? own_trained * setup.optimizer_state_size() : Bytes(0)},
       {"activations", alive.activations},
       {"logits", alive.logits},
-      {"buffers", sends + sharding_buffers(setup, chunks[stage].largest)}};
+      {"buffers", sends + sharding_buffers(setup, chunks[plan.pipeline.held_by(stage).front().chunk].largest)}};
   for (const MemoryPart& part : memory.parts) {
     memory.peak += part.size;
   }
@@ -109,16 +103,15 @@ StageMemory stage_memory(const StepPlan& plan, const PassOrder& order, int stage
 }  // namespace
 
 std::vector<StageMemory> memory_of(const StepPlan& plan) {
-  const PassOrder order(plan.setup.layout);
   std::vector<ChunkMemory> chunks;
   chunks.reserve(plan.chunks.size());
   for (const BlockRange range : plan.chunks) {
     chunks.push_back(chunk_memory(plan, range));
   }
   std::vector<StageMemory> stages;
-  stages.reserve(order.stages());
-  for (int stage = 0; stage < order.stages(); ++stage) {
-    stages.push_back(stage_memory(plan, order, stage, chunks));
+  stages.reserve(plan.pipeline.stages());
+  for (int stage = 0; stage < plan.pipeline.stages(); ++stage) {
+    stages.push_back(stage_memory(plan, stage, chunks));
   }
   return stages;
 }

@@ -4,7 +4,7 @@
 #include <tuple>
 
 #include "workload/training/routine.hpp"
-#include "workload/training/schedule/pipeline.hpp"
+#include "workload/training/schedule/pass_writer.hpp"
 
 namespace fabricsim::trainer {
 

@@ -11,10 +11,10 @@ StageWriter::StageWriter(TaskGraph& graph, const StepPlan& plan, const Routines&
       routines_(routines),
       stage_(stage),
       works_(graph, plan.setup, stage) {
-  for (int chunk = stage; chunk < setup_.layout.chunks(); chunk += setup_.layout.pipeline) {
+  for (const Holding& held : plan.pipeline.held_by(stage)) {
     ChunkWorks& works = chunks_.emplace_back();
-    works.scripts = scripts_of(plan.chunks[chunk]);
-    for (const Bucket& bucket : buckets_of(plan, chunk)) {
+    works.scripts = scripts_of(plan.chunks[held.chunk]);
+    for (const Bucket& bucket : buckets_of(plan, held.chunk)) {
       works.buckets.push_back({scripts_of(bucket.blocks), works_of(weight_gathers(setup_, bucket.weights)),
                                works_of(gradient_reductions(setup_, bucket.weights, false)),
                                works_of(gradient_reductions(setup_, bucket.weights, true))});
@@ -68,10 +68,10 @@ void StageWriter::add_pass(const Pass& pass, Frontier& frontier) {
   if (gather_received_ && pass.direction != Direction::weight_gradients && pass.chunk != first_chunk) {
     advance(graph_, *gather_received_, frontier);
   }
-  ChunkWorks& chunk = chunks_[pass.chunk / setup_.layout.pipeline];
+  ChunkWorks& chunk = chunks_[plan_.pipeline.slot_of(pass)];
   const bool makes_gradients =
       pass.direction == (setup_.splits_backward() ? Direction::weight_gradients : Direction::backward);
-  const bool is_last = pass.micro_batch + 1 == setup_.layout.micro_batches();
+  const bool is_last = pass.micro_batch + 1 == plan_.pipeline.lane_micro_batches();
   if (forward && (setup_.zero == 3 || (pass.micro_batch == 0 && setup_.framework.overlap.weights))) {
     add_forward_by_bucket(chunk, frontier);
   } else if (makes_gradients && (setup_.zero > 1 || (is_last && setup_.framework.overlap.gradients))) {
@@ -97,7 +97,7 @@ void StageWriter::add_forward_by_bucket(ChunkWorks& chunk, Frontier& frontier) {
 
 /// Under ZeRO 3 the last bucket is still whole from the forward pass, and the first, the embedding, needs no weights.
 void StageWriter::add_backward_by_bucket(ChunkWorks& chunk, const Pass& pass, Frontier& frontier) {
-  const bool is_last = pass.micro_batch + 1 == setup_.layout.micro_batches();
+  const bool is_last = pass.micro_batch + 1 == plan_.pipeline.lane_micro_batches();
   const int direction = static_cast<int>(pass.direction);
   TaskId gathered = no_task;
   for (std::size_t index = chunk.buckets.size(); index-- > 0;) {
@@ -119,14 +119,14 @@ void StageWriter::add_backward_by_bucket(ChunkWorks& chunk, const Pass& pass, Fr
 
 TaskId StageWriter::add_send(const Pass& pass, Frontier& frontier) {
   const bool forward = pass.direction == Direction::forward;
-  if (!forward && !plan_.has_backward(pass.chunk - 1)) {
+  const int receiver = plan_.pipeline.stage_of(pass.chunk + (forward ? 1 : -1), pass.lane);
+  if (receiver == stage_ || (!forward && !plan_.has_backward(pass.chunk - 1))) {
     return no_task;
   }
-  Channel& channel = channels_[static_cast<int>(pass.direction)];
+  Channel& channel = channels_[{pass.direction, receiver}];
   if (!channel.send) {
-    const int stages = setup_.layout.pipeline;
-    channel.send = works_.with_stage((stage_ + (forward ? 1 : stages - 1)) % stages, "pipeline send",
-                                     Part::pipeline_communication, Operation::send, plan_.send_size());
+    channel.send =
+        works_.with_stage(receiver, "pipeline send", Part::pipeline_communication, Operation::send, plan_.send_size());
   }
   if (!setup_.blocking_sends()) {
     frontier.push_back(channel.last);

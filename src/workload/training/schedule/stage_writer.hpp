@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <map>
 
 #include "workload/training/data_parallel.hpp"
 #include "workload/training/schedule/stage_works.hpp"
@@ -50,14 +51,14 @@ class StageWriter {
   const Routines& routines_;
   int stage_;
   StageWorks works_;
-  std::vector<ChunkWorks> chunks_;
+  std::vector<ChunkWorks> chunks_;  ///< by slot
   TaskId data_stream_ = no_task;
 
   struct Channel {
     std::optional<WorkId> send;
     TaskId last = no_task;
   };
-  std::array<Channel, 2> channels_;  ///< by Direction
+  std::map<std::pair<Direction, int>, Channel> channels_;  ///< by the stage that receives
   std::optional<WorkId> send_wait_;
   std::optional<WorkId> gather_received_;
 };

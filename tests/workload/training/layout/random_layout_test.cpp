@@ -68,7 +68,7 @@ class RandomJobs {
     set("training.parallel.pipeline", {"1", "1", "2", "3", "4"});
     set("training.parallel.context", {"1", "1", "2"});
     set("training.parallel.shard", {"", "", "", "2"});
-    set("training.schedule", {"1f1b", "gpipe", "interleaved", "zero-bubble"});
+    set("training.schedule", {"1f1b", "gpipe", "interleaved", "zero-bubble", "dualpipe", "dualpipe"});
     set("training.virtual_stages", {"", "", "2"});
     set("training.zero", {"0", "1", "2", "3"});
     set("training.sequence_parallel", {"true", "false"});
