@@ -59,6 +59,7 @@ struct Cluster {
   std::vector<DegradedPart> degraded;
   LinkCatalog links;
   Library library;
+  std::optional<Count> seed;  ///< the scenario's, for whatever is drawn at random
 };
 
 /// The same cluster with every default that depends on other keys filled in. Throws if its keys disagree.

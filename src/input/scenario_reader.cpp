@@ -64,6 +64,7 @@ Scenario read_scenario(const Catalog& catalog, const Tree& document, const std::
   Scenario scenario;
   Origins origins = read_layers(catalog, key("", scenario, "").presets(job_catalog), document, settings);
   scenario.origins = std::make_shared<const Origins>(std::move(origins));
+  scenario.cluster.seed = scenario.seed;
   read_traces(scenario);
   return scenario;
 }

@@ -49,6 +49,7 @@ struct Job {
 struct Scenario {
   int version = 1;
   std::string name;
+  std::optional<Count> seed;  ///< the reader copies it to the cluster, which a preset replaces whole
   Cluster cluster;
   Workload workload;
   std::vector<Job> jobs;

@@ -64,10 +64,13 @@ Keys keys_of(Job& job) {
 }
 
 Keys keys_of(Scenario& scenario) {
+  constexpr double largest_seed = 1e15;
   Keys keys = with_workload_keys(
       {
           key("version", scenario.version, "The version of this format.").between(1, 1),
           key("name", scenario.name, "What reports call the scenario."),
+          key("seed", scenario.seed, "One draw of all that is random, such as hashes, scattering and arrivals.")
+              .between(0, largest_seed),
           key("cluster", scenario.cluster, "The hardware.").presets(cluster_catalog),
       },
       scenario.workload);
