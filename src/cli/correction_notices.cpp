@@ -9,7 +9,7 @@ void add_correction_notices(Report& report, const Invocation& invocation) {
     return;
   }
   std::vector<Block> notices;
-  const auto add = [&](const Workload& workload, const std::string& name) {
+  const auto add = [&](const WrittenWorkload& workload, const std::string& name) {
     if (workload.correction) {
       const std::string notice = (name.empty() ? "" : name + ": ") + correction_notice(*workload.correction);
       notices.emplace_back(Paragraph{notice});

@@ -9,7 +9,7 @@ Scenario filled_scenario(Scenario scenario) {
   if (scenario.workload.model || !scenario.jobs.empty()) {
     const Simulation simulation = simulate(scenario);
     for (std::size_t index = 0; index < simulation.jobs.size(); ++index) {
-      Workload& workload = scenario.jobs.empty() ? scenario.workload : scenario.jobs[index].workload;
+      WrittenWorkload& workload = scenario.jobs.empty() ? scenario.workload : scenario.jobs[index].workload;
       if (const std::optional<StepFacts>& facts = simulation.jobs[index].training; facts && workload.model) {
         workload.training = facts->training;
         architecture_of(*workload.model).fill(*workload.model, workload.training.framework.defaults.dropout);

@@ -21,29 +21,26 @@ struct AddedJob {
   std::vector<std::string> cautions;
 };
 
+AddedJob add_work(TaskGraph& graph, const Fabric& fabric, std::span<const Rank> ranks, const TrainingJob& job) {
+  StepFacts facts = add_training_step(graph, fabric, ranks, job.model, job.training);
+  return {.result = {.name = job.model.name, .gpus = facts.gpus, .training = std::move(facts)}};
+}
+
+AddedJob add_work(TaskGraph& graph, const Fabric& fabric, std::span<const Rank> ranks, const TaskList& list) {
+  return {.result = {.gpus = static_cast<int>(ranks.size())},
+          .tasks = add_user_tasks(graph, fabric, ranks, list.tasks)};
+}
+
+AddedJob add_work(TaskGraph& graph, const Fabric& fabric, std::span<const Rank> ranks, const TraceReplay& replay) {
+  return {.result = {.name = "A Chakra trace", .gpus = static_cast<int>(replay.trace->ranks.size())},
+          .cautions = add_trace(graph, fabric, ranks, *replay.trace)};
+}
+
 AddedJob add_workload(TaskGraph& graph, const Fabric& fabric, std::span<const Rank> ranks, const Workload& workload) {
-  if (workload.model && !workload.tasks.empty()) {
-    throw InputError("tasks", "a job holds either a model or tasks; remove one");
-  }
-  if (workload.trace && (workload.model || !workload.tasks.empty())) {
-    throw InputError("chakra", "a trace stands in place of a model or tasks; remove one");
-  }
-  AddedJob job{
-      {.gpus = static_cast<int>(ranks.size()), .graph_tasks = {graph.task_count()}, .correction = workload.correction}};
-  if (workload.model) {
-    job.result.training = add_training_step(graph, fabric, ranks, *workload.model, workload.training);
-    job.result.name = workload.model->name;
-    job.result.gpus = job.result.training->gpus;
-  } else if (!workload.tasks.empty()) {
-    job.tasks = add_user_tasks(graph, fabric, ranks, workload.tasks);
-  } else if (workload.trace) {
-    job.cautions = add_trace(graph, fabric, ranks, *workload.trace);
-    job.result.name = "A Chakra trace";
-    job.result.gpus = static_cast<int>(workload.trace->ranks.size());
-  } else {
-    throw InputError("model", "missing, so there is nothing to run; add a model such as llama-3-8b, or tasks");
-  }
-  job.result.graph_tasks.end = graph.task_count();
+  const auto first_task = graph.task_count();
+  AddedJob job = std::visit([&](const auto& work) { return add_work(graph, fabric, ranks, work); }, workload.work);
+  job.result.graph_tasks = {first_task, graph.task_count()};
+  job.result.correction = workload.correction;
   return job;
 }
 
@@ -124,7 +121,7 @@ Simulation simulate_jobs(const Fabric& fabric, const std::vector<Job>& jobs, Fol
           ranks.push_back(rank);
         }
       }
-      added.push_back(add_workload(graph, fabric, ranks, job.workload));
+      added.push_back(add_workload(graph, fabric, ranks, workload_of(job.workload)));
     } catch (const InputError& error) {
       if (error.key().starts_with("cluster") || !error.location().file.empty()) {
         throw;
@@ -139,9 +136,8 @@ Simulation simulate_jobs(const Fabric& fabric, const std::vector<Job>& jobs, Fol
 }
 
 /// `training` has a default for every key, so only the origins tell that the user wrote one in vain.
-void refuse_unused_training(const Scenario& scenario, const Workload& workload, const std::string& key) {
-  const bool runs_something_else =
-      !workload.tasks.empty() || workload.trace || (&workload == &scenario.workload && !scenario.jobs.empty());
+void refuse_unused_training(const Scenario& scenario, const WrittenWorkload& workload, const std::string& key) {
+  const bool runs_something_else = workload.names_work() || (&workload == &scenario.workload && !scenario.jobs.empty());
   if (!workload.model && runs_something_else && scenario.origins->contains(key)) {
     throw InputError(key, "has no effect without a model beside it; remove it");
   }
@@ -164,9 +160,9 @@ Simulation simulate(const Scenario& scenario, Folding folding, const Progress& p
   }
   const Fabric fabric(scenario.cluster);
   if (scenario.jobs.empty()) {
-    return simulate(fabric, scenario.workload, folding, progress);
+    return simulate(fabric, workload_of(scenario.workload), folding, progress);
   }
-  if (scenario.workload.model || !scenario.workload.tasks.empty() || scenario.workload.trace) {
+  if (scenario.workload.names_work()) {
     throw InputError("jobs", "a scenario with jobs holds no workload of its own; move it into the list");
   }
   if (scenario.workload.correction) {

@@ -68,7 +68,7 @@ TEST(SizeLimits, AListOfSizesMayReachTheLimitAndNotPassIt) {
 
 TEST(SizeLimits, ALayoutMayReachTheLimitOfMicroBatchesAndNotPassIt) {
   const auto is_refused = [](Count micro_batches) {
-    const Workload job =
+    const WrittenWorkload job =
         scenario_from("model: gpt2", {"training.global_batch=" + std::to_string(micro_batches)}).workload;
     return layout_problem(job.model.value_or(Model{}), job.training, 1).has_value();
   };

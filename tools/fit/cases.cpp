@@ -115,7 +115,7 @@ class StepPredictor {
 
   Prediction operator()(const Catalog& catalog) {
     const Scenario scenario = read_scenario(catalog, document_);
-    const Workload& workload = scenario.workload;
+    const WrittenWorkload& workload = scenario.workload;
     if (!workload.model) {
       throw InputError("model", "is missing; a training row needs one");
     }
@@ -124,7 +124,7 @@ class StepPredictor {
     StepEstimator estimator(fabric, ranks, *workload.model);
     const Seconds bound = estimator.lower_bound(workload.training);
     if (!over_bound_) {
-      over_bound_ = simulate(fabric, workload).jobs.front().step_time / bound;
+      over_bound_ = simulate(fabric, workload_of(workload)).jobs.front().step_time / bound;
     }
     Prediction prediction{.origins = scenario.origins};
     for (const bool memory : of_memory_) {

@@ -86,7 +86,7 @@ Trace trace_of(const std::string& prefix, const std::optional<FilePath>& groups)
   return trace;
 }
 
-void read_trace(Workload& workload, const std::string& section, const Origins& origins) {
+void read_trace(WrittenWorkload& workload, const std::string& section, const Origins& origins) {
   if (workload.chakra_groups && !workload.chakra) {
     throw locate(InputError(section + "chakra_groups", "has no effect without chakra beside it; remove it"), origins);
   }

@@ -98,7 +98,7 @@ std::string batch_limit_sentence(const Campaign& choice) {
 }  // namespace
 
 Report size_report(const Scenario& scenario, const Sizing& sizing) {
-  const Workload& workload = scenario.workload;
+  const WrittenWorkload& workload = scenario.workload;
   const Node& node = scenario.cluster.node.value();
   Report report{.title = fmt::format("Training {} on {} {}, with nodes of {} {}", model_name(scenario),
                                      human_count(static_cast<double>(workload.training.tokens.value())),

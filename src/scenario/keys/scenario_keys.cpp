@@ -35,7 +35,7 @@ Keys keys_of(Correction& correction) {
 
 namespace {
 
-Keys with_workload_keys(Keys keys, Workload& workload) {
+Keys with_workload_keys(Keys keys, WrittenWorkload& workload) {
   keys.insert(
       keys.end(),
       {

@@ -80,7 +80,7 @@ ExportStudy export_control(const Scenario& scenario, const std::vector<Restricti
   require_model(scenario);
   // A default batch would otherwise follow the size of each cluster.
   Scenario job = scenario;
-  job.workload = LayoutSpace(job.cluster, job.workload, options, 1).job();
+  job.workload.training = LayoutSpace(job.cluster, workload_of(job.workload), options, 1).job().training;
 
   const std::size_t pieces = restrictions.size() + 1;
   ExportStudy study{.rules = std::move(rules), .baseline = {.restriction = {.label = "as it is"}, .extra_gpus = 0}};

@@ -142,8 +142,7 @@ class LayoutSearch {
       case check_layout:
         return checked(candidate, thread);
       default:
-        Workload workload = space_.job();
-        workload.training = space_.training(candidate);
+        const Workload workload = space_.workload(space_.training(candidate));
         return {
             .job = std::move(simulate(fabric_, workload, Folding::folded, workers_.progress().unheard()).jobs.front())};
     }
@@ -210,7 +209,7 @@ class LayoutSearch {
       }
     }
     training.recompute = candidate.recompute;
-    const Seconds step = correction_of(space_.job()) * estimators_.of(thread).lower_bound(training);
+    const Seconds step = space_.correction() * estimators_.of(thread).lower_bound(training);
     return {{{step / static_cast<double>(candidate.global_batch), candidate}}};
   }
 

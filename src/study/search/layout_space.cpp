@@ -57,7 +57,7 @@ int usable_gpus(const Cluster& cluster) {
 }
 
 void require_model(const Scenario& scenario) {
-  const Workload& workload = scenario.workload;
+  const WrittenWorkload& workload = scenario.workload;
   for (const auto& [key, given] : {std::pair{"jobs", !scenario.jobs.empty()},
                                    {"tasks", !workload.tasks.empty()},
                                    {"chakra", workload.chakra.has_value()}}) {
@@ -70,8 +70,11 @@ void require_model(const Scenario& scenario) {
   }
 }
 
-LayoutSpace::LayoutSpace(const Cluster& cluster, Workload job, SearchOptions options, int most_gpus)
-    : job_(std::move(job)), options_(std::move(options)), most_gpus_(most_gpus) {
+LayoutSpace::LayoutSpace(const Cluster& cluster, const Workload& workload, SearchOptions options, int most_gpus)
+    : job_(std::get<TrainingJob>(workload.work)),
+      correction_(workload.correction),
+      options_(std::move(options)),
+      most_gpus_(most_gpus) {
   check_model(model());
   const Node node = node_groups(with_defaults(cluster)).front().node;
   node_gpus_ = cluster.gpus_per_node.value_or(node.gpus);

@@ -72,12 +72,16 @@ struct Candidate {
 /// Every layout that a search considers for a job. docs/planning.md lists the rules.
 class LayoutSpace {
  public:
-  /// For clusters of this one's nodes, with up to `most_gpus`. The job's own layout need not be valid.
-  LayoutSpace(const Cluster& cluster, Workload job, SearchOptions options, int most_gpus);
+  /// For clusters of this one's nodes, with up to `most_gpus`. The workload trains; its own layout need not be valid.
+  LayoutSpace(const Cluster& cluster, const Workload& workload, SearchOptions options, int most_gpus);
 
   /// With its global batch filled in.
-  const Workload& job() const { return job_; }
-  const Model& model() const { return job_.model.value(); }
+  const TrainingJob& job() const { return job_; }
+  /// The job with other settings, to simulate.
+  Workload workload(const Training& settings) const { return {TrainingJob{job_.model, settings}, correction_}; }
+  /// By which `simulate` multiplies the job's step.
+  double correction() const { return correction_ ? correction_->factor : 1; }
+  const Model& model() const { return job_.model; }
   const SearchOptions& options() const { return options_; }
   /// Tokens in a sample; 1 for images.
   Count sequence() const { return sequence_; }
@@ -108,7 +112,8 @@ class LayoutSpace {
   std::vector<int> zero_stages(const Split& split) const;
   std::vector<int> shards(const Split& split, int zero) const;
 
-  Workload job_;
+  TrainingJob job_;
+  std::optional<Correction> correction_;
   SearchOptions options_;
   int most_gpus_;
   int node_gpus_ = 1;

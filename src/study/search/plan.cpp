@@ -14,7 +14,7 @@ Split split_of(const JobResult& job) {
 
 void run_own_layout(const Fabric& fabric, const LayoutSpace& space, Plan& plan) {
   try {
-    plan.own = std::move(simulate(fabric, space.job()).jobs.front());
+    plan.own = std::move(simulate(fabric, space.workload(space.job().training)).jobs.front());
   } catch (const InputError& error) {
     plan.own_problem = error.key().empty() ? error.problem() : error.key() + ": " + error.problem();
   }
@@ -49,7 +49,7 @@ bool same_layout(const JobResult& a, const JobResult& b) {
 Plan plan(const Scenario& scenario, const SearchOptions& options, std::size_t top, const Workers& workers) {
   require_model(scenario);
   const Fabric fabric(scenario.cluster);
-  const LayoutSpace space(scenario.cluster, scenario.workload, options, fabric.rank_count());
+  const LayoutSpace space(scenario.cluster, workload_of(scenario.workload), options, fabric.rank_count());
   const QuickBound quick(scenario.cluster, space, workers);
   const std::vector<Split> splits = space.splits();
   const SearchGoal goal{.top = top, .one_for_each_split = splits.size() > 1};
@@ -66,7 +66,9 @@ Plan plan(const Scenario& scenario, const SearchOptions& options, std::size_t to
   if (result.rows.empty()) {
     result.near_miss = std::move(found.near_miss);
     if (!result.near_miss && !result.own) {
-      simulate(fabric, space.job());  // no layout exists with the fixed keys, and the job's own error says why
+      simulate(fabric,
+               space.workload(
+                   space.job().training));  // no layout exists with the fixed keys, and the job's own error says why
     }
   }
   return result;

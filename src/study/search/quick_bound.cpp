@@ -51,7 +51,7 @@ Seconds least_time(const BlockTime& first, const BlockTime& end, const ScheduleR
 }  // namespace
 
 QuickBound::QuickBound(const Cluster& cluster, const LayoutSpace& space, const Workers& workers)
-    : space_(space), factor_(bound_margin * correction_of(space.job())) {
+    : space_(space), factor_(bound_margin * space.correction()) {
   int widest = 1;
   for (const Width& width : space.widths()) {
     widths_[width] = {};

@@ -47,7 +47,4 @@ class QuickBound {
   std::map<std::pair<int, int>, Pipeline> pipelines_;  ///< by stages and virtual stages
 };
 
-/// What `simulate` multiplies the job's times by.
-inline double correction_of(const Workload& job) { return job.correction ? job.correction->factor : 1; }
-
 }  // namespace fabricsim

@@ -19,7 +19,7 @@ SizeSearch::SizeSearch(const Scenario& scenario, const SearchOptions& options, i
     : cluster_(resizable(scenario.cluster)),
       operations_(scenario.operations),
       node_gpus_(usable_gpus(cluster_) / cluster_.nodes),
-      space_(cluster_, scenario.workload, options, std::max(1, most_gpus / node_gpus_) * node_gpus_),
+      space_(cluster_, workload_of(scenario.workload), options, std::max(1, most_gpus / node_gpus_) * node_gpus_),
       quick_(cluster_, space_, workers) {
   for (const Split& split : space_.splits()) {
     splits_[static_cast<int>(ceil_div(split.gpus(), node_gpus_))].push_back(split);

@@ -27,11 +27,9 @@ std::vector<std::pair<Candidate, JobResult>> simulate_whole_space(const Fabric& 
   for (const Split& split : space.splits()) {
     for (const Candidate& schedule : space.schedules(split)) {
       for (const Candidate& variant : space.variants(schedule)) {
-        Workload workload = space.job();
-        workload.training = space.training(variant);
-        if (!layout_problem(space.model(), workload.training, fabric.rank_count()) &&
-            estimators.of(0).fits(workload.training)) {
-          all.emplace_back(variant, simulate(fabric, workload).jobs.front());
+        const Training training = space.training(variant);
+        if (!layout_problem(space.model(), training, fabric.rank_count()) && estimators.of(0).fits(training)) {
+          all.emplace_back(variant, simulate(fabric, space.workload(training)).jobs.front());
         }
       }
     }
@@ -50,7 +48,7 @@ class PlanAgainstExhaustion : public testing::TestWithParam<ExhaustiveCase> {};
 TEST_P(PlanAgainstExhaustion, GivesTheSameRowsAndItsBoundsHold) {
   const Scenario scenario = small_planned_job(GetParam().settings);
   const Fabric fabric(scenario.cluster);
-  const LayoutSpace space(scenario.cluster, scenario.workload, GetParam().options, fabric.rank_count());
+  const LayoutSpace space(scenario.cluster, workload_of(scenario.workload), GetParam().options, fabric.rank_count());
   const QuickBound quick(scenario.cluster, space, Workers(1));
   std::map<Split, Pace> best_of_split;
   const auto all = simulate_whole_space(fabric, space);
@@ -104,13 +102,13 @@ TEST(Plan, BeatsAGridThatKnowsNothingOfItsSpace) {
   const Seconds planned = plan(scenario, {}, 1, Workers(1)).rows.at(0).step_time;
   int tried = 0;
   for (int choice = 0; choice < 3 * 4 * 2 * 3 * 2; ++choice) {
-    Workload workload = scenario.workload;
+    WrittenWorkload workload = scenario.workload;
     workload.training.parallel = {
         .tensor = 1 << (choice % 3), .pipeline = 1 + choice / 3 % 4, .context = 1 + choice / 12 % 2};
     workload.training.micro_batch = 1 << (choice / 24 % 3);
     workload.training.virtual_stages = 1 + choice / 72;
     if (!layout_problem(*workload.model, workload.training, 8)) {
-      const JobResult job = simulate(fabric, workload).jobs.front();
+      const JobResult job = simulate(fabric, workload_of(workload)).jobs.front();
       tried += fits_in_memory(job) ? 1 : 0;
       EXPECT_TRUE(!fits_in_memory(job) || planned <= job.step_time) << job.training->layout;
     }
@@ -127,7 +125,7 @@ training: {sequence: 512, global_batch: 8}
   const Fabric fabric(scenario.cluster);
   Seconds best = no_pace_limit;
   for (const auto& [candidate, job] :
-       simulate_whole_space(fabric, LayoutSpace(scenario.cluster, scenario.workload, {}, 4))) {
+       simulate_whole_space(fabric, LayoutSpace(scenario.cluster, workload_of(scenario.workload), {}, 4))) {
     best = std::min(best, job.step_time);
   }
   EXPECT_EQ(plan(scenario, {}, 1, Workers(1)).rows.at(0).step_time, best);
