@@ -3,7 +3,7 @@
 include(CMakePackageConfigHelpers)
 
 # One archive with every folder but the command line, so that users link one library.
-set(library_folders core gpu fabric collective graph model workload engine scenario study input report api)
+set(library_folders core gpu fabric collective graph model workload engine scenario study input report commands api)
 list(TRANSFORM library_folders REPLACE ".+" "$<TARGET_OBJECTS:\\0>" OUTPUT_VARIABLE library_objects)
 add_library(library STATIC ${library_objects})
 set_target_properties(library PROPERTIES OUTPUT_NAME fabricsim LINKER_LANGUAGE CXX)

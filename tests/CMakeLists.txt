@@ -10,7 +10,7 @@ target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(test_support PUBLIC input study)
 
 # One program for each folder of src that has tests.
-foreach(folder core gpu fabric collective graph model workload engine scenario study input report api cli fit)
+foreach(folder core gpu fabric collective graph model workload engine scenario study input report commands api cli fit)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   if(sources)
     add_executable(${folder}_test ${sources})
@@ -21,6 +21,7 @@ endforeach()
 
 if(TARGET cli_test)
   add_dependencies(cli_test installable)
+  add_dependencies(commands_test fabricsim)
 endif()
 
 file(GLOB benchmark_sources CONFIGURE_DEPENDS benchmarks/*.cpp)

@@ -2,32 +2,17 @@
 
 #include <stdexcept>
 
-#include "input/scenario_reader.hpp"
+#include "commands/commands.hpp"
 #include "report/render/data_renderers.hpp"
-#include "report/simulate/simulate_report.hpp"
 
 namespace fabricsim {
-namespace {
-
-Prediction prediction_of(const Scenario& scenario) {
-  try {
-    const Report report = simulate_report(scenario, simulate(scenario));
-    return {report.json.at("step_time_s").get<double>(), render_json(report)};
-  } catch (const InputError& error) {
-    throw locate(error, *scenario.origins);
-  }
-}
-
-}  // namespace
 
 Prediction v1::simulate(const std::string& job, const std::vector<std::string>& settings, const std::string& catalogs) {
   try {
-    std::vector<Setting> parsed;
-    parsed.reserve(settings.size());
-    for (const std::string& setting : settings) {
-      parsed.push_back(parse_setting(setting));
-    }
-    return prediction_of(read_scenario(catalogs.empty() ? Catalog() : Catalog(catalogs), job, parsed));
+    const Catalog catalog = catalogs.empty() ? Catalog() : Catalog(catalogs);
+    const Report report =
+        run_command(command_named(all_commands(), "simulate"), {{{"JOB", {job}}, {"--set", settings}}}, {catalog});
+    return {report.json.at("step_time_s").get<double>(), render_json(report)};
   } catch (const InputError& error) {
     throw std::invalid_argument(error.what());
   }

@@ -5,6 +5,7 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
 
+#include "commands/commands.hpp"
 #include "core/text.hpp"
 
 namespace fabricsim {
@@ -31,15 +32,9 @@ void refuse_unknown_words(const std::vector<Command>& commands, const std::vecto
   if (words.empty() || words[0].starts_with('-')) {
     return;
   }
-  std::vector<std::string> known;
-  const auto command =
-      std::find_if(commands.begin(), commands.end(), [&](const Command& one) { return one.name == words[0]; });
-  if (command == commands.end()) {
-    std::transform(commands.begin(), commands.end(), std::back_inserter(known), std::mem_fn(&Command::name));
-    throw InputError(fmt::format("{} is not a command; {}", in_quotes(words[0]), suggestion(words[0], known)));
-  }
-  known = {"--help"};
-  for (const Option& option : options_of(*command)) {
+  const Command& command = command_named(commands, words[0]);
+  std::vector<std::string> known{"--help"};
+  for (const Option& option : options_of(command)) {
     if (!is_positional(option)) {
       known.push_back(option.name);
     }
@@ -47,12 +42,18 @@ void refuse_unknown_words(const std::vector<Command>& commands, const std::vecto
   for (auto word = words.begin(); word != words.end() && *word != "--"; ++word) {
     const std::string flag = word->substr(0, word->find('='));
     if (flag.starts_with("--") && std::find(known.begin(), known.end(), flag) == known.end()) {
-      throw InputError(fmt::format("{} has no option {}; {}", command->name, in_quotes(flag), suggestion(flag, known)));
+      throw InputError(fmt::format("{} has no option {}; {}", command.name, in_quotes(flag), suggestion(flag, known)));
     }
   }
 }
 
 }  // namespace
+
+std::vector<Command> terminal_commands() {
+  std::vector<Command> commands = all_commands();
+  commands.push_back(completion_command());
+  return commands;
+}
 
 std::vector<Option> options_of(const Command& command) {
   std::vector<Option> options = command.options;
@@ -78,6 +79,7 @@ CommandLine parse_arguments(const std::vector<Command>& commands, std::vector<st
     throw InputError("a command is needed\n\n" + program.help());
   }
   const std::string first = words[0];
+  CommandLine line{.arguments = {.words = words}};
   std::reverse(words.begin(), words.end());
   try {
     program.parse(words);
@@ -91,12 +93,10 @@ CommandLine parse_arguments(const std::vector<Command>& commands, std::vector<st
   }
 
   const CLI::App* parser = program.get_subcommands().front();
-  CommandLine line;
-  line.command = &*std::find_if(commands.begin(), commands.end(),
-                                [&](const Command& one) { return one.name == parser->get_name(); });
+  line.command = &command_named(commands, parser->get_name());
   for (const Option& option : options_of(*line.command)) {
     if (const CLI::Option* given = parser->get_option(option.name); given->count() > 0) {
-      line.arguments[option.name] = given->results();
+      line.arguments.values[option.name] = given->results();
     }
   }
   return line;

@@ -1,19 +1,22 @@
 #pragma once
 
-#include <map>
 #include <string>
 #include <vector>
 
-#include "cli/command.hpp"
+#include "commands/command.hpp"
 
 namespace fabricsim {
 
 /// What the user asked for: a command with its arguments, or else some help to print.
 struct CommandLine {
   const Command* command = nullptr;
-  std::map<std::string, std::vector<std::string>> arguments;
+  Arguments arguments;
   std::string help;
 };
+
+/// Those of every front, and those that only a terminal needs.
+std::vector<Command> terminal_commands();
+Command completion_command();
 
 /// A command's own options, and those that every command takes.
 std::vector<Option> options_of(const Command& command);

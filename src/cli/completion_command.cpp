@@ -117,7 +117,7 @@ Report run_completion_command(Invocation& invocation) {
   std::vector<std::string> gpu_commands;
   std::string arguments;
   std::string values;
-  for (const Command& command : all_commands()) {
+  for (const Command& command : terminal_commands()) {
     names.push_back(command.name);
     if (std::ranges::find(command.options, "GPU", &Option::name) != command.options.end()) {
       gpu_commands.push_back(command.name);

@@ -11,6 +11,7 @@
 #include <random>
 #include <system_error>
 
+#include "cli/interrupts.hpp"
 #include "core/error.hpp"
 
 namespace fabricsim {
@@ -72,6 +73,7 @@ void write_file(const std::string& file, std::string_view text) {
   // Containers, and the tasks of a job array on a shared disk, have process ids in common.
   const std::string draft =
       target.parent_path() / fmt::format(".fabricsim-{}-{:x}.tmp", getpid(), std::random_device()());
+  const RemovedOnInterrupt guard(draft);
   const int descriptor = open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
   if (descriptor < 0) {
     fail_to_write(file, errno);

@@ -8,33 +8,39 @@
 #include <map>
 
 #include "cli/arguments.hpp"
-#include "cli/correction_notices.hpp"
+#include "cli/interrupts.hpp"
 #include "cli/output.hpp"
-#include "cli/provenance.hpp"
+#include "cli/progress_bar.hpp"
+#include "cli/sweep_journal.hpp"
+#include "commands/commands.hpp"
 #include "report/render/data_renderers.hpp"
 #include "report/render/text_renderer.hpp"
 
 namespace fabricsim {
 namespace {
 
-std::string rendered(const Report& report, const Invocation& invocation) {
-  if (invocation.has("--json")) {
+std::string rendered(const Report& report, const Arguments& arguments) {
+  if (arguments.has("--json")) {
     return render_json(report);
   }
-  if (invocation.has("--csv")) {
+  if (arguments.has("--csv")) {
     return render_csv(report);
   }
-  return render_text(report, !invocation.has("--output") && wants_colour());
+  return render_text(report, !arguments.has("--output") && wants_colour());
 }
 
 /// Before any long work.
-void check_files_to_write(const Invocation& invocation) {
-  std::map<std::filesystem::path, std::string> writers;
-  for (const std::string option : {"--output", "--html", "--trace"}) {
-    if (!invocation.has(option)) {
-      continue;
+void check_files_to_write(const Command& command, const Arguments& arguments) {
+  std::vector<std::string> options{"--output"};
+  for (const Option& option : command.options) {
+    if (option.attaches) {
+      options.push_back(option.name);
     }
-    const std::string file = invocation.text(option);
+  }
+  std::erase_if(options, [&](const std::string& option) { return !arguments.has(option); });
+  std::map<std::filesystem::path, std::string> writers;
+  for (const std::string& option : options) {
+    const std::string file = arguments.text(option);
     check_writable(file);
     const auto [first, is_new] = writers.try_emplace(std::filesystem::absolute(file).lexically_normal(), option);
     if (std::error_code missing; !is_new && !std::filesystem::is_other(file, missing)) {
@@ -43,26 +49,37 @@ void check_files_to_write(const Invocation& invocation) {
   }
 }
 
-void run_command(const Command& command, Invocation& invocation, const std::vector<std::string>& words) {
-  if (invocation.has("--json") && invocation.has("--csv")) {
+Report run_on_terminal(const Command& command, const Arguments& arguments, spdlog::logger& log, SweepStore* store) {
+  const Catalog catalog;
+  ProgressBar bar(command.name);
+  const auto write_log = [&](Severity severity, const std::string& text) {
+    bar.erase();
+    log.log(severity == Severity::info ? spdlog::level::info : spdlog::level::warn, "{}", text);
+  };
+  return run_command(command, arguments, {catalog, write_log, Progress([&](double share) { bar.show(share); }), store});
+}
+
+void run_and_write(const Command& command, const Arguments& arguments, spdlog::logger& log) {
+  if (arguments.has("--json") && arguments.has("--csv")) {
     throw InputError("--json and --csv exclude each other; keep one");
   }
-  check_files_to_write(invocation);
-  Report report;
-  try {
-    report = command.run(invocation);
-    add_correction_notices(report, invocation);
-  } catch (const InputError& error) {
-    throw invocation.located(error);
+  check_files_to_write(command, arguments);
+  const std::string output = arguments.text("--output");
+  const bool keeps_journal = SweepJournal::fits_beside(output);
+  if (keeps_journal && arguments.has("--shard") && !arguments.has("--json")) {
+    log.warn("`merge` reads only shards that were written with --json");
   }
-  if (invocation.has("--html")) {
-    write_file(invocation.text("--html"), render_html(report, provenance_of(invocation, words)));
+  SweepJournal journal(output + ".journal");
+  const Report report = run_on_terminal(command, arguments, log, keeps_journal ? &journal : nullptr);
+  for (const auto& [name, content] : report.attachments) {
+    write_file(arguments.text("--" + name), content);
   }
-  if (invocation.has("--output")) {
-    write_file(invocation.text("--output"), rendered(report, invocation));
+  if (arguments.has("--output")) {
+    write_file(output, rendered(report, arguments));
   } else {
-    write_standard_output(rendered(report, invocation));
+    write_standard_output(rendered(report, arguments));
   }
+  journal.remove();
 }
 
 }  // namespace
@@ -71,26 +88,25 @@ int run_program(const std::vector<std::string>& words) {
   // A closed pipe or a file size limit is then an error of `write`, and gets a message.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
-  spdlog::set_default_logger(
-      std::make_shared<spdlog::logger>("fabricsim", std::make_shared<spdlog::sinks::stderr_sink_mt>()));
-  spdlog::set_pattern("%n: %l: %v");
+  clear_up_on_interrupts();
+  spdlog::logger log("fabricsim", std::make_shared<spdlog::sinks::stderr_sink_mt>());
+  log.set_pattern("%n: %l: %v");
   try {
-    const std::vector<Command> commands = all_commands();
-    CommandLine line = parse_arguments(commands, words);
+    const std::vector<Command> commands = terminal_commands();
+    const CommandLine line = parse_arguments(commands, words);
     if (line.command == nullptr) {
       write_standard_output(line.help);
     } else {
-      Invocation invocation(std::move(line.arguments));
-      run_command(*line.command, invocation, words);
+      run_and_write(*line.command, line.arguments, log);
     }
     return 0;
   } catch (const InputError& error) {
-    spdlog::error("{}", error.what());
+    log.error("{}", error.what());
     return 2;
   } catch (const std::bad_alloc&) {
-    spdlog::error("out of memory; simulate a smaller scenario, or give the program more");
+    log.error("out of memory; simulate a smaller scenario, or give the program more");
   } catch (const std::exception& error) {
-    spdlog::error("{}", error.what());
+    log.error("{}", error.what());
   }
   return 1;
 }

@@ -8,6 +8,7 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "cli/interrupts.hpp"
 #include "core/format.hpp"
 
 namespace fabricsim {
@@ -41,9 +42,11 @@ std::string progress_line(const std::string& label, double share, Seconds elapse
 ProgressBar::ProgressBar(std::string label)
     : label_(std::move(label)), on_terminal_(errors_go_to_terminal()), next_draw_(start_ + first_draw_after) {}
 
-ProgressBar::~ProgressBar() {
+void ProgressBar::erase() {
   if (drawn_) {
     std::fputs(erase_line, stderr);
+    print_on_interrupt(nullptr);
+    drawn_ = false;
   }
 }
 
@@ -53,6 +56,7 @@ void ProgressBar::show(double share) {
   if (on_terminal_ && now >= next_draw_) {
     const Seconds elapsed(std::chrono::duration<double>(now - start_).count());
     std::fputs((erase_line + progress_line(label_, share_, elapsed)).c_str(), stderr);
+    print_on_interrupt(erase_line);
     drawn_ = true;
     next_draw_ = now + redraw_after;
   }

@@ -17,10 +17,12 @@ class ProgressBar {
   explicit ProgressBar(std::string label);
   ProgressBar(const ProgressBar&) = delete;
   ProgressBar& operator=(const ProgressBar&) = delete;
-  ~ProgressBar();
+  ~ProgressBar() { erase(); }
 
   /// The bar never moves back.
   void show(double share);
+  /// Until it is next shown.
+  void erase();
 
  private:
   using Clock = std::chrono::steady_clock;

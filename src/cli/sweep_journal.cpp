@@ -27,8 +27,15 @@ bool is_row_of(const Json& line, const SweepIdentity& identity, Count rows) {
 
 }  // namespace
 
-SweepJournal::SweepJournal(std::string file, SweepResult& sweep)
-    : file_(std::move(file)), stream_(std::fopen(file_.c_str(), "ae"), std::fclose) {
+SweepJournal::SweepJournal(std::string file) : file_(std::move(file)), stream_(nullptr, std::fclose) {}
+
+bool SweepJournal::fits_beside(const std::string& output) {
+  std::error_code missing;
+  return !output.empty() && !output.starts_with("/dev/") && !std::filesystem::is_other(output, missing);
+}
+
+void SweepJournal::resume(SweepResult& sweep) {
+  stream_.reset(std::fopen(file_.c_str(), "ae"));
   if (!stream_) {
     throw std::system_error(errno, std::generic_category(), "cannot write " + file_);
   }
@@ -76,6 +83,10 @@ void SweepJournal::append(const Json& line) {
   }
 }
 
-void SweepJournal::remove() { std::filesystem::remove(file_); }
+void SweepJournal::remove() {
+  if (stream_) {
+    std::filesystem::remove(file_);
+  }
+}
 
 }  // namespace fabricsim

@@ -4,18 +4,21 @@
 #include <memory>
 #include <string>
 
-#include "report/sweep/sweep_report.hpp"
+#include "commands/context.hpp"
 
 namespace fabricsim {
 
 /// The rows that a sweep has finished, in a file that outlasts a kill: a header, then one line of JSON for each row.
-class SweepJournal {
+class SweepJournal : public SweepStore {
  public:
-  /// Begins the file, or reads its rows into `sweep`. Throws an InputError if it is another sweep's, or in use.
-  SweepJournal(std::string file, SweepResult& sweep);
+  explicit SweepJournal(std::string file);
+  /// A device or a pipe has no folder to keep a journal in.
+  static bool fits_beside(const std::string& output);
 
-  void add(Count index, const Json& row);
-  /// Once the result is safe elsewhere.
+  /// Begins the file, or reads it. Also throws if it is in use.
+  void resume(SweepResult& sweep) override;
+  void add(Count index, const Json& row) override;
+  /// Once the result is safe elsewhere. Leaves a file that it has not opened.
   void remove();
 
  private:

@@ -12,7 +12,7 @@ struct Location {
 };
 
 /// Something that the user can fix: exit status 2. Reads `file:line: key: problem`, and the problem ends with its fix.
-/// Code that knows only the dotted key throws with that; the command line then looks up where the key was written.
+/// Code that knows only the dotted key throws with that; the command then looks up where the key was written.
 class InputError : public std::runtime_error {
  public:
   explicit InputError(const std::string& problem);
@@ -27,6 +27,12 @@ class InputError : public std::runtime_error {
   Location location_;
   std::string key_;
   std::string problem_;
+};
+
+/// All that was written is sound, but a key that it needs is not there.
+class MissingKey : public InputError {
+ public:
+  explicit MissingKey(const InputError& error) : InputError(error) {}
 };
 
 }  // namespace fabricsim

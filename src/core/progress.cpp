@@ -8,10 +8,10 @@ namespace fabricsim {
 Progress::Progress(Listener listener, std::stop_token stop) : listener_(std::move(listener)), stop_(std::move(stop)) {}
 
 void Progress::report(double share) const {
-  check();
   if (listener_) {
     listener_(std::clamp(share, 0.0, 1.0));
   }
+  check();
 }
 
 Progress Progress::part(double from, double to) const {

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "core/argument.hpp"
 #include "core/format.hpp"
 #include "core/limits.hpp"
 #include "engine/event_loop.hpp"
@@ -21,7 +22,7 @@ Timeline run_graph(const Fabric& fabric, const TaskGraph& graph, Folding folding
   progress.check();
   if (folding == Folding::exact && fabric.rank_count() > limits::exact_gpus) {
     throw InputError(
-        "--exact",
+        argument("exact"),
         fmt::format("the cluster has {}, past the limit of {}; leave it out, as folding gives the same answer",
                     counted(fabric.rank_count(), "GPU"), with_commas(limits::exact_gpus)));
   }

@@ -28,7 +28,7 @@ Timeline blank_timeline(const TaskGraph& graph, FoldedGraph& folded) {
   }
   if (spans > limits::task_runs) {
     throw InputError(fmt::format(
-        "{} on {} of GPUs that run differently make {} runs, past the limit of {}; leave out --exact, use fewer "
+        "{} on {} of GPUs that run differently make {} runs, past the limit of {}; let the run fold, use fewer "
         "micro-batches, or align the stages with nodes and leaves",
         counted(graph.task_count(), "task"), counted(std::ssize(timeline.classes), "class"), with_commas(spans),
         with_commas(limits::task_runs)));

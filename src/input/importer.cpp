@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "core/argument.hpp"
 #include "core/format.hpp"
 #include "core/limits.hpp"
 #include "fabric/fabric.hpp"
@@ -148,7 +149,7 @@ Imported import_files(const Catalog& catalog, const std::vector<std::string>& fi
   }
   Imported imported{draft.document(), "", draft.assumptions(), draft.warnings()};
   imported.yaml = yaml_comment(fmt::format("From {}: {}.", join(sources, " and "), checked_summary(draft))) +
-                  comment_list("Assumed (change any with --set):", imported.assumptions) +
+                  comment_list("Assumed (change any with " + argument("set") + "):", imported.assumptions) +
                   comment_list("Warnings:", imported.warnings) + yaml_text(imported.document);
   return imported;
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "core/argument.hpp"
 #include "core/text.hpp"
 
 namespace fabricsim {
@@ -31,7 +32,7 @@ std::string unknown_key_advice(const Tree& entry, const Keys& keys) {
   }
   if (const std::vector<std::string> parts = split(entry.name, '.');
       parts.size() > 1 && key_named(keys, parts[0]) != nullptr) {
-    return fmt::format("only --set takes dotted keys, so put the rest under '{}:'", parts[0]);
+    return fmt::format("only {} takes dotted keys, so put the rest under '{}:'", argument("set"), parts[0]);
   }
   for (const Key& key : keys) {
     if (key.slot->kind() == Slot::Kind::section && key_named(key.slot->keys(), entry.name) != nullptr) {

@@ -227,7 +227,7 @@ void KeyReader::finish_value(const Key& key, Slot& slot, const Place& place) {
   for (const Key& inner : slot.keys()) {
     const Place inner_place = place.inside(inner.name);
     if (inner.is_required && origins_.contains(place.key) && !origins_.contains(inner_place.key)) {
-      throw locate(InputError(inner_place.key, fmt::format("missing; add it ({})", inner.help)), origins_);
+      throw MissingKey(locate(InputError(inner_place.key, fmt::format("missing; add it ({})", inner.help)), origins_));
     }
     finish_value(inner, *inner.slot, inner_place);
   }

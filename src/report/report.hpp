@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <nlohmann/json.hpp>
 #include <string>
 #include <variant>
@@ -42,9 +43,10 @@ struct Report {
   std::string title;
   std::string answer;  ///< one sentence
   std::vector<Block> blocks;
-  Json json = Json::object();        ///< CSV has a row for each of its `results`
-  std::string verbatim;              ///< where set, all of the text output: YAML, DOT
-  std::vector<chart::Chart> charts;  ///< only HTML shows them, so they are made only for it
+  Json json = Json::object();                      ///< CSV has a row for each of its `results`
+  std::string verbatim;                            ///< where set, all of the text output: YAML, DOT
+  std::vector<chart::Chart> charts;                ///< only HTML shows them, so they are made only for it
+  std::map<std::string, std::string> attachments;  ///< whole files that were asked for, by name: `html`, `trace`
 };
 
 }  // namespace fabricsim

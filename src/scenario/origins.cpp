@@ -1,9 +1,11 @@
 #include "scenario/origins.hpp"
 
+#include "core/argument.hpp"
+
 namespace fabricsim {
 
 InputError locate(const InputError& error, const Origins& origins) {
-  if (!error.location().file.empty() || error.key().starts_with("--")) {
+  if (!error.location().file.empty() || is_argument(error.key())) {
     return error;
   }
   for (std::string_view key = error.key();;) {

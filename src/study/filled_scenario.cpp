@@ -5,9 +5,9 @@
 
 namespace fabricsim {
 
-Scenario filled_scenario(Scenario scenario) {
+Scenario filled_scenario(Scenario scenario, const Progress& progress) {
   if (scenario.workload.model || !scenario.jobs.empty()) {
-    const Simulation simulation = simulate(scenario);
+    const Simulation simulation = simulate(scenario, Folding::folded, progress);
     for (std::size_t index = 0; index < simulation.jobs.size(); ++index) {
       WrittenWorkload& workload = scenario.jobs.empty() ? scenario.workload : scenario.jobs[index].workload;
       if (const std::optional<StepFacts>& facts = simulation.jobs[index].training; facts && workload.model) {

@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "cli/browser.hpp"
-#include "cli/command.hpp"
+#include "commands/commands.hpp"
 
 namespace fabricsim {
 namespace {

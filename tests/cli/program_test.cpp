@@ -3,8 +3,10 @@
 #include <gmock/gmock.h>
 
 #include <cmath>
+#include <csignal>
 
-#include "cli/command.hpp"
+#include "cli/arguments.hpp"
+#include "cli/interrupts.hpp"
 
 namespace fabricsim {
 namespace {
@@ -109,12 +111,35 @@ TEST_F(Program, AFullDiskOrAClosedPipeIsACleanError) {
 }
 
 TEST(Help, EveryCommandShowsAnExample) {
-  for (const Command& command : all_commands()) {
+  for (const Command& command : terminal_commands()) {
     const Outcome outcome = run_fabricsim({command.name, "--help"});
     EXPECT_EQ(outcome.status, 0);
     EXPECT_THAT(outcome.output, HasSubstr("Example:\n  fabricsim " + command.name));
   }
   EXPECT_THAT(run_fabricsim({"--version"}).output, testing::MatchesRegex("fabricsim [0-9.]+\n"));
+}
+
+TEST_F(Program, CtrlCEndsALongCommandAndLeavesTheOldFile) {
+  folder_.write("out", "old");
+  const Outcome outcome = run_shell("cd " + folder_.path() + R"(
+set -m
+fabricsim sweep job.yaml --vary training.global_batch=128..100000 --output out &
+until [[ -s out.journal ]]; do sleep 0.01; done
+kill -INT $!
+wait $!
+echo $? $(ls -A))");
+  EXPECT_EQ(outcome.output, "130 job.yaml out out.journal\n");
+  EXPECT_EQ(folder_.read("out"), "old");
+}
+
+TEST_F(Program, AnInterruptRemovesTheFileThatIsBeingWritten) {
+  const auto die_while_writing = [&] {
+    clear_up_on_interrupts();
+    const RemovedOnInterrupt guard(job_);
+    std::raise(SIGTERM);
+  };
+  EXPECT_EXIT(die_while_writing(), testing::KilledBySignal(SIGTERM), "");
+  EXPECT_FALSE(std::filesystem::exists(job_));
 }
 
 }  // namespace

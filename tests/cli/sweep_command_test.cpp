@@ -29,13 +29,14 @@ class SweepCommand : public testing::Test {
 const char* const twenty_rows = "fabricsim sweep job.yaml --vary training.micro_batch=1..20 --json --output out.json";
 
 TEST_F(SweepCommand, KilledAndResumedOrShardedAndMergedEqualsTheUninterruptedRun) {
-  // Half of the rows fail, as the cluster has two GPUs.
+  // Half of the rows fail, as the cluster has two GPUs. The sweep that is killed cannot end first: its page goes to a
+  // pipe that nobody reads.
   const Outcome outcome = shell(R"script(set -e
 sweep=(sweep job.yaml --vary training.micro_batch=1..250 --vary training.parallel.tensor=1..4 --json)
 fabricsim "${sweep[@]}" --output whole.json
-')script" + fabricsim_program().string() +
-                                R"script(' "${sweep[@]}" --threads 1 --output resumed.json &
-until [[ -e resumed.json || $(cat resumed.json.journal 2>/dev/null | wc -l) -gt 500 ]]; do sleep 0.005; done
+mkfifo unread
+fabricsim "${sweep[@]}" --threads 1 --html unread --output resumed.json &
+until [[ $(cat resumed.json.journal 2>/dev/null | wc -l) -gt 500 ]]; do sleep 0.005; done
 kill -KILL $!
 wait $! || true
 [[ ! -e resumed.json ]]

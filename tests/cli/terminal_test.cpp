@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "cli/arguments.hpp"
+#include "cli/progress_bar.hpp"
 #include "support/program.hpp"
 #include "support/scenarios.hpp"
 
@@ -110,7 +111,7 @@ std::vector<std::string> completions(const std::string& line) {
 
 TEST(Completion, OffersEveryCommandAndItsOptions) {
   const std::vector<std::string> commands = completions("''");
-  for (const Command& command : all_commands()) {
+  for (const Command& command : terminal_commands()) {
     EXPECT_THAT(commands, testing::Contains(command.name));
     const std::vector<std::string> offered = completions(command.name + " --");
     for (const Option& option : options_of(command)) {
@@ -127,6 +128,11 @@ TEST(Completion, OffersPresetsFilesChoicesAndKeysWhereEachBelongs) {
   EXPECT_THAT(completions("collective mine.yaml --op all-r"), ElementsAre("all-reduce"));
   EXPECT_THAT(completions("simulate mine.yaml --set training.glo"), ElementsAre("training.global_batch="));
   EXPECT_THAT(completions("gpu h200 --set memory.band"), ElementsAre("memory.bandwidth="));
+}
+
+TEST(ProgressLine, GivesTheTimeLeftAtThePaceSoFar) {
+  EXPECT_EQ(progress_line("plan", 0.25, Seconds(10)), "plan [######------------------]  25%, 30 s left");
+  EXPECT_EQ(progress_line("plan", 0, Seconds(10)), "plan [------------------------]   0%");
 }
 
 }  // namespace

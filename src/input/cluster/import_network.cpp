@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "core/argument.hpp"
 #include "core/format.hpp"
 #include "input/cluster/import_draft.hpp"
 
@@ -68,8 +69,9 @@ void add_slurm_network(ImportDraft& draft, const SlurmTopology& topology) {
   const Cluster cluster = draft.scenario().cluster;
   if (!cluster.node) {
     throw InputError("cluster.node",
-                     "missing, as topology.conf says nothing of GPUs, NICs or speeds; add --set cluster.node=dgx-h100 "
-                     "with your node's preset or file, or import its `nvidia-smi topo -m` along with this");
+                     "missing, as topology.conf says nothing of GPUs, NICs or speeds; add " + argument("set") +
+                         " cluster.node=dgx-h100 "
+                         "with your node's preset or file, or import its `nvidia-smi topo -m` along with this");
   }
   draft.set("cluster.node", Tree{.kind = Tree::Kind::mapping});  // holds its place at the top
   draft.set("cluster.nodes", topology.nodes);

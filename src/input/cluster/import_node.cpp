@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/argument.hpp"
 #include "core/format.hpp"
 #include "input/cluster/import_draft.hpp"
 
@@ -18,16 +19,16 @@ void add_surveyed_gpu(ImportDraft& draft, const NodeSurvey& survey) {
   const Tree* node = document.find("cluster")->find("node");
   if (node == nullptr || node->kind != Tree::Kind::mapping || node->find("base") != nullptr) {
     throw InputError(
-        {"--set"}, "cluster.node",
+        {argument("set")}, "cluster.node",
         "would replace the node that the file describes; set one of its keys, as in cluster.node.gpu=h100-sxm");
   }
   if (known == nullptr && !draft.user_sets("cluster.node.gpu")) {
     const std::string cause = survey.pci_id.empty() ? "the file does not name the GPU"
                                                     : fmt::format("the GPU with the PCI id {} is not in the catalog",
                                                                   in_quotes(survey.pci_id));
-    throw InputError(
-        "cluster.node.gpu",
-        fmt::format("missing, as {}; add --set cluster.node.gpu=NAME (`fabricsim gpu` lists the names)", cause));
+    throw InputError("cluster.node.gpu",
+                     fmt::format("missing, as {}; add {} cluster.node.gpu=NAME (`fabricsim gpu` lists the names)",
+                                 cause, argument("set")));
   }
 }
 

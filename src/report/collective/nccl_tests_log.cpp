@@ -1,4 +1,5 @@
 #include "report/collective/nccl_tests_log.hpp"
+#include "core/argument.hpp"
 
 #include <fmt/core.h>
 
@@ -28,7 +29,8 @@ const NcclTestsProgram& nccl_tests_program(Operation operation) {
   });
   const auto* found = std::ranges::find(programs, operation, &NcclTestsProgram::operation);
   if (found == programs.end()) {
-    throw InputError("--log", fmt::format("nccl-tests has no {}; choose another --op", name_of(operation)));
+    throw InputError(argument("log"),
+                     fmt::format("nccl-tests has no {}; choose another {}", name_of(operation), argument("op")));
   }
   return *found;
 }

@@ -67,7 +67,7 @@ std::string block_markup(const Table& table) {
   std::string body =
       scrolling(0, (is_number.size() > many_columns ? R"(<table class="dense">)" : "<table>") + rows + "</table>");
   if (const Count more = std::ssize(table.rows) - most_rows; more > 0) {
-    body += fmt::format("<p>And {}; --csv prints them all.</p>", counted(more, "more row"));
+    body += fmt::format("<p>And {}; the CSV holds them all.</p>", counted(more, "more row"));
   }
   return card(table.title, body);
 }

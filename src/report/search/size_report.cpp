@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "core/argument.hpp"
 #include "core/format.hpp"
 #include "model/architecture.hpp"
 #include "report/search/campaign_json.hpp"
@@ -91,8 +92,8 @@ std::string batch_limit_sentence(const Campaign& choice) {
   return fmt::format(
       "The batch of {0} limits how many GPUs help. It feeds at most {0} data ranks, and this layout has {1}. Further "
       "GPUs leave each rank fewer micro-batches or a thinner slice of the model, and each does less. A larger "
-      "training.global_batch lifts the limit, and --batch-tolerance allows more sizes.",
-      with_commas(facts.samples), with_commas(facts.training.parallel.data.value()));
+      "training.global_batch lifts the limit, and {2} allows more sizes.",
+      with_commas(facts.samples), with_commas(facts.training.parallel.data.value()), argument("batch-tolerance"));
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/argument.hpp"
 #include "core/format.hpp"
 #include "report/sweep/sweep_report.hpp"
 
@@ -50,7 +51,8 @@ Json sweep_header(const std::string& format, const SweepIdentity& identity) {
 SweepIdentity read_sweep_header(const Json& header, const std::string& format, const std::string& file) {
   if (!header.is_object() || header.value("format", Json()) != format) {
     throw InputError({file}, "",
-                     fmt::format("is not a whole {} file; a shard is written with --json --output FILE", format));
+                     fmt::format("is not a whole {} file; a shard is written with {} {} FILE", format, argument("json"),
+                                 argument("output")));
   }
   if (header.value("version", Json()) != sweep_format_version) {
     throw InputError({file}, "version",
@@ -105,8 +107,8 @@ SweepResult merge_shards(std::vector<std::pair<std::string, SweepResult>> shards
     merged.rows.merge(shard.rows);
   }
   if (std::ssize(given) < count) {
-    throw InputError(fmt::format("{} of {} missing: {}; run each with --shard, and merge again",
-                                 count - std::ssize(given), counted(count, "shard"), missing_shards(given, count)));
+    throw InputError(fmt::format("{} of {} missing: {}; run each with {}, and merge again", count - std::ssize(given),
+                                 counted(count, "shard"), missing_shards(given, count), argument("shard")));
   }
   return merged;
 }

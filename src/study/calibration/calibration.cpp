@@ -6,6 +6,7 @@
 #include <cmath>
 #include <utility>
 
+#include "core/argument.hpp"
 #include "core/format.hpp"
 #include "study/calibration/calibration_fit.hpp"
 #include "study/collective/collective_study.hpp"
@@ -87,7 +88,7 @@ class RunReview {
     series.collective.algorithm = Algorithm::ring;
     const Seconds ring = simulated_series(cluster_, series, {&measured, 1}).front().time;
     return std::abs(ring / measured.time - 1) < tolerance
-               ? " A ring gives this rate; if NCCL ran one, add --algorithm ring."
+               ? " A ring gives this rate; if NCCL ran one, add " + argument("algorithm") + " ring."
                : "";
   }
 
@@ -122,7 +123,8 @@ class RunReview {
       say(result_.warnings,
           fmt::format("{} A rate so far below the hardware's is a fault to find, not a constant to fit. Check the "
                       "cluster's description, then look for {}.{}",
-                      finding, causes, options_.fits_faulty_runs ? "" : " The run is not fitted; --force fits it."));
+                      finding, causes,
+                      options_.fits_faulty_runs ? "" : " The run is not fitted; " + argument("force") + " fits it."));
     }
     return share < faulty_share;
   }

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "core/progress.hpp"
 #include "scenario/measured_run.hpp"
 #include "scenario/scenario.hpp"
 
@@ -64,6 +65,6 @@ struct StepCalibration {
 };
 
 /// The correction that replaces any that the job had.
-StepCalibration calibrate_step(Scenario scenario, Seconds measured);
+StepCalibration calibrate_step(Scenario scenario, Seconds measured, const Progress& progress = {});
 
 }  // namespace fabricsim

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "core/argument.hpp"
 #include "core/format.hpp"
 
 namespace fabricsim {
@@ -18,8 +19,8 @@ Operation operation_of_run(const MeasuredRun& run, const CalibrationOptions& opt
     return *options.operation;
   }
   throw InputError(run.location, "",
-                   fmt::format("the log does not say whether this run is {0} or {1}; add --op {0} or --op {1}",
-                               name_of(run.operations.front()), name_of(run.operations.back())));
+                   fmt::format("the log does not say whether this run is {0} or {1}; add {2} {0} or {2} {1}",
+                               name_of(run.operations.front()), name_of(run.operations.back()), argument("op")));
 }
 
 int gpus_of_unlisted_run(const MeasuredRun& run, int gpus_in_node, const CalibrationOptions& options) {
@@ -36,8 +37,8 @@ int gpus_of_unlisted_run(const MeasuredRun& run, int gpus_in_node, const Calibra
   throw InputError(
       run.location, "",
       fmt::format(
-          "the log does not list this run's GPUs, and its columns allow from {} to {}; give their number with --gpus",
-          run.fewest_ranks, with_commas(run.most_ranks)));
+          "the log does not list this run's GPUs, and its columns allow from {} to {}; give their number with {}",
+          run.fewest_ranks, with_commas(run.most_ranks), argument("gpus")));
 }
 
 /// For each host, the devices that its ranks used.

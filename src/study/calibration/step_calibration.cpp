@@ -1,23 +1,25 @@
 #include <fmt/core.h>
 
+#include "core/argument.hpp"
 #include "core/format.hpp"
 #include "study/calibration/calibration.hpp"
 #include "study/simulate.hpp"
 
 namespace fabricsim {
 
-StepCalibration calibrate_step(Scenario scenario, Seconds measured) {
+StepCalibration calibrate_step(Scenario scenario, Seconds measured, const Progress& progress) {
   if (!scenario.jobs.empty()) {
     throw InputError("jobs", "one step time corrects one workload; calibrate each alone, and copy its correction here");
   }
   scenario.workload.correction.reset();
-  const Simulation simulation = simulate(scenario);
+  const Simulation simulation = simulate(scenario, Folding::folded, progress);
   const JobResult& job = simulation.jobs.front();
   const double factor = measured / job.step_time;
   if (!(factor >= 1 / widest_correction && factor <= widest_correction)) {
-    throw InputError("--step-time", fmt::format("{} is more than {:g} times off the simulated {}; check its unit, and "
-                                                "that it is one optimizer step of this job",
-                                                human(measured), widest_correction, human(job.step_time)));
+    throw InputError(argument("step-time"),
+                     fmt::format("{} is more than {:g} times off the simulated {}; check its unit, and "
+                                 "that it is one optimizer step of this job",
+                                 human(measured), widest_correction, human(job.step_time)));
   }
   StepCalibration result{measured,
                          job.step_time,

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "collective/traffic_planner.hpp"
+#include "core/argument.hpp"
 #include "core/format.hpp"
 #include "fabric/ranks.hpp"
 
@@ -33,15 +34,15 @@ void explain_collective(TimedCollective& result, TrafficPlanner& planner, Group 
 }  // namespace
 
 CollectiveRun run_collective(const Fabric& fabric, std::vector<Rank> ranks, Collective collective,
-                             const std::vector<Bytes>& sizes, Folding folding) {
+                             const std::vector<Bytes>& sizes, Folding folding, const Progress& progress) {
   if (ranks.empty()) {
     ranks = every_rank(fabric);
   }
   std::vector<bool> has_node(fabric.node_count());
   for (const Rank rank : ranks) {
     if (rank >= fabric.rank_count()) {
-      throw InputError("--ranks", fmt::format("there is no rank {}: the cluster has {}, counted from 0", rank,
-                                              counted(fabric.rank_count(), "GPU")));
+      throw InputError(argument("ranks"), fmt::format("there is no rank {}: the cluster has {}, counted from 0", rank,
+                                                      counted(fabric.rank_count(), "GPU")));
     }
     has_node[fabric.node_of(rank)] = true;
   }
@@ -50,11 +51,13 @@ CollectiveRun run_collective(const Fabric& fabric, std::vector<Rank> ranks, Coll
                     .nodes = static_cast<int>(std::ranges::count(has_node, true))};
   TrafficPlanner planner(fabric);
   for (const Bytes size : sizes) {
+    const Progress piece = progress.piece(run.results.size(), sizes.size());
+    piece.report(0);
     collective.size = size;
     TaskGraph graph;
     const TeamId team = graph.add_team({"ranks", ranks, run.ranks});
     graph.add_task(graph.add_work({std::string(name_of(run.operation)), team, Part::communication, collective}));
-    const Timeline timeline = run_graph(fabric, graph, folding);
+    const Timeline timeline = run_graph(fabric, graph, folding, piece);
 
     TimedCollective& result = run.results.emplace_back();
     result.size = size;

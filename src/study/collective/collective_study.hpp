@@ -27,6 +27,7 @@ struct CollectiveRun {
 
 /// Runs `collective` at each size on `ranks`, or with none given on all of the fabric's.
 CollectiveRun run_collective(const Fabric& fabric, std::vector<Rank> ranks, Collective collective,
-                             const std::vector<Bytes>& sizes, Folding folding = Folding::folded);
+                             const std::vector<Bytes>& sizes, Folding folding = Folding::folded,
+                             const Progress& progress = {});
 
 }  // namespace fabricsim

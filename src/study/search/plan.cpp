@@ -66,9 +66,8 @@ Plan plan(const Scenario& scenario, const SearchOptions& options, std::size_t to
   if (result.rows.empty()) {
     result.near_miss = std::move(found.near_miss);
     if (!result.near_miss && !result.own) {
-      simulate(fabric,
-               space.workload(
-                   space.job().training));  // no layout exists with the fixed keys, and the job's own error says why
+      // No layout exists with the fixed keys, and the job's own error says why.
+      simulate(fabric, space.workload(space.job().training));
     }
   }
   return result;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/argument.hpp"
 #include "model/architecture.hpp"
 #include "study/search/size_search.hpp"
 
@@ -13,10 +14,11 @@ Scenario checked_for_sizing(Scenario scenario, const SizeGoal& goal) {
   const Model& model = scenario.workload.model.value();
   Training& training = scenario.workload.training;
   if (!training.tokens) {
-    throw InputError("training.tokens", "missing, so the run has no end; add it, as in --set training.tokens=15T");
+    throw InputError("training.tokens",
+                     "missing, so the run has no end; add it, as in " + argument("set") + " training.tokens=15T");
   }
   if (const Prices& prices = scenario.operations.prices; goal.budget_usd && !prices.gpu_hour && !prices.node) {
-    throw InputError("--budget", "needs a price; give prices.gpu_hour to rent, or prices.node to buy");
+    throw InputError(argument("budget"), "needs a price; give prices.gpu_hour to rent, or prices.node to buy");
   }
   if (!training.global_batch) {
     if (!architecture_of(model).has_sequences) {

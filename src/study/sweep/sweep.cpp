@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <mutex>
 
+#include "core/argument.hpp"
 #include "core/format.hpp"
 
 namespace fabricsim {
@@ -48,11 +49,11 @@ Count row_count(const std::vector<Axis>& axes) {
   Count rows = 1;
   for (auto axis = axes.begin(); axis != axes.end(); ++axis) {
     if (std::any_of(axes.begin(), axis, [&](const Axis& other) { return same_name(other.key, axis->key); })) {
-      throw InputError("--vary", in_quotes(axis->key) + " is varied twice; give all its values in one list");
+      throw InputError(argument("vary"), in_quotes(axis->key) + " is varied twice; give all its values in one list");
     }
     rows *= std::ssize(axis->values);
     if (rows > most_sweep_rows) {
-      throw InputError("--vary",
+      throw InputError(argument("vary"),
                        fmt::format("makes more than {} rows; use fewer values", with_commas(most_sweep_rows)));
     }
   }

@@ -48,7 +48,7 @@ TEST(ImportNvidiaSmi, TheGpusLinkCountTellsASwitchFromAMesh) {
 }
 
 TEST(ImportNvidiaSmi, AGpuThatIsMissingOrCannotHaveThoseLinksIsNamed) {
-  EXPECT_THAT(import_error(uniform_smi_table(8, "NV18")), HasSubstr("--set cluster.node.gpu="));
+  EXPECT_THAT(import_error(uniform_smi_table(8, "NV18")), HasSubstr("set cluster.node.gpu="));
   EXPECT_THAT(import_error(uniform_smi_table(8, "NV18"), {"cluster.node.gpu=a100-sxm-80gb"}), HasSubstr("h100-sxm"));
   EXPECT_THAT(import_error(uniform_smi_table(8, "NV8"), {"cluster.node.gpu=h100-sxm"}), HasSubstr("h800-sxm"));
   EXPECT_THAT(import_error(uniform_smi_table(2, "NV4"), {"cluster.node.gpu=l40s"}), HasSubstr("l40s has 0"));

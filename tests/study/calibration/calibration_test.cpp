@@ -5,6 +5,7 @@
 
 #include <random>
 
+#include "core/argument.hpp"
 #include "study/collective/collective_study.hpp"
 #include "study/simulate.hpp"
 #include "support/scenarios.hpp"
@@ -141,7 +142,7 @@ TEST(Calibration, WhatALogLeavesOpenIsAskedFor) {
   run.most_ranks = 23;  // only 16 is a whole number of nodes
   EXPECT_EQ(error({.operation = Operation::all_gather}), "");
   run.most_ranks = 24;
-  EXPECT_THAT(error({.operation = Operation::all_gather}), HasSubstr("--gpus"));
+  EXPECT_THAT(error({.operation = Operation::all_gather}), HasSubstr(argument("gpus")));
   EXPECT_EQ(error({.operation = Operation::all_gather, .gpus = 16}), "");
   run.ranks.resize(9);
   EXPECT_THAT(error({.operation = Operation::all_gather}), HasSubstr("9 ranks on one host"));

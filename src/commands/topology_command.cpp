@@ -1,4 +1,4 @@
-#include "cli/command.hpp"
+#include "commands/command.hpp"
 #include "report/topology/fabric_charts.hpp"
 #include "report/topology/topology_dot.hpp"
 #include "report/topology/topology_report.hpp"

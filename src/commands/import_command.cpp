@@ -1,7 +1,5 @@
-#include <spdlog/spdlog.h>
-
-#include "cli/command.hpp"
-#include "cli/document_json.hpp"
+#include "commands/command.hpp"
+#include "commands/common/document_json.hpp"
 #include "input/importer.hpp"
 
 namespace fabricsim {
@@ -10,12 +8,12 @@ namespace {
 Report run_import(Invocation& invocation) {
   const Imported imported = import_files(invocation.catalog(), invocation.texts("FILE"), invocation.settings());
   for (const std::string& warning : imported.warnings) {
-    spdlog::warn("{}", warning);
+    invocation.warn(warning);
   }
-  Report report{.json = document_json(imported.document), .verbatim = imported.yaml};
+  Report report{.json = document_json(imported.document), .verbatim = with_options_named(imported.yaml)};
   report.json["assumed"] = imported.assumptions;
   report.json["warnings"] = imported.warnings;
-  report.json["yaml"] = imported.yaml;
+  report.json["yaml"] = report.verbatim;
   return report;
 }
 

@@ -1,4 +1,4 @@
-#include "cli/command.hpp"
+#include "commands/command.hpp"
 #include "input/gpu_reader.hpp"
 #include "report/gpu/kernel_charts.hpp"
 #include "report/gpu/kernel_report.hpp"

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "commands/context.hpp"
 #include "input/scenario_reader.hpp"
 #include "report/report.hpp"
 
@@ -17,17 +18,24 @@ struct Option {
   bool required = false;
   bool repeats = false;
   std::vector<std::string> choices;  ///< that shell completion offers
+  bool attaches = false;             ///< `--NAME FILE` asks for the attachment NAME, which a front writes there
 };
 
-/// One run of a command: what was typed, and the readers that honour `--set`.
-class Invocation {
- public:
-  explicit Invocation(std::map<std::string, std::vector<std::string>> arguments);
+/// What a command was given.
+struct Arguments {
+  std::map<std::string, std::vector<std::string>> values;  ///< by the option's name
+  std::vector<std::string> words;                          ///< as they were typed, for a page to quote
 
-  bool has(const std::string& option) const;
+  bool has(const std::string& option) const { return values.contains(option); }
   /// The option's value; empty where it was not given.
   std::string text(const std::string& option) const;
   std::vector<std::string> texts(const std::string& option) const;
+};
+
+/// One run of a command: its arguments, its context, and the readers that honour `--set`.
+class Invocation : public Arguments {
+ public:
+  Invocation(Arguments arguments, const Context& context);
 
   /// `parse(text(option))`, whose errors then name the option.
   template <class Parse>
@@ -39,7 +47,10 @@ class Invocation {
     }
   }
 
-  const Catalog& catalog() const { return catalog_; }
+  const Context& context() const { return context_; }
+  const Catalog& catalog() const { return context_.catalog; }
+  const Progress& progress() const { return context_.progress; }
+  void warn(const std::string& text) const;
   std::vector<Setting> settings() const;
 
   /// A job or cluster file, or a preset's name, with `--set` applied. Later errors are located in it.
@@ -47,17 +58,16 @@ class Invocation {
   /// Those that `scenario` has read, by their source.
   const std::map<std::string, Scenario>& scenarios() const { return scenarios_; }
 
-  /// The error with the file and line of its key, where it lacks them.
+  /// The error with the file and line of its key, where it lacks them, and with its options named.
   InputError located(const InputError& error) const;
 
  private:
-  std::map<std::string, std::vector<std::string>> arguments_;
-  Catalog catalog_;
+  const Context& context_;
   std::shared_ptr<const Origins> origins_;
   std::map<std::string, Scenario> scenarios_;
 };
 
-/// Every command also takes `--json` and `--output`. Help and shell completion are made from this.
+/// Help and shell completion are made from this. `run` touches nothing but its invocation.
 struct Command {
   std::string name;
   std::string summary;
@@ -66,12 +76,13 @@ struct Command {
   Report (*run)(Invocation&) = nullptr;
 };
 
-// Options that several commands share, and that the command line itself acts on.
+// Options that several commands share, and that a front acts on.
 Option set_option();
 Option csv_option();
 /// The command then adds `charts` to its report.
 Option html_option();
 
-std::vector<Command> all_commands();
+/// The text of a study, with each `argument` that it speaks of as the option that gives it.
+std::string with_options_named(std::string text);
 
 }  // namespace fabricsim

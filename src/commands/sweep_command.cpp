@@ -1,15 +1,9 @@
-#include <spdlog/spdlog.h>
+#include <fmt/core.h>
 
 #include <cctype>
-#include <filesystem>
 
-#include "cli/output.hpp"
-#include "cli/study_options.hpp"
-#include "cli/sweep_journal.hpp"
+#include "commands/common/study_options.hpp"
 #include "core/format.hpp"
-#include "input/text_file.hpp"
-#include "report/render/data_renderers.hpp"
-#include "report/render/text_renderer.hpp"
 #include "report/sweep/sweep_charts.hpp"
 
 namespace fabricsim {
@@ -65,9 +59,9 @@ std::string contents_of(const Axis& axis, const VariedJob& job) {
     try {
       contents += fingerprint_of(job.with({{axis.key}}, {value}));
       any_reads = true;
+    } catch (const MissingKey&) {
+      any_reads = true;  // the key may come with another axis
     } catch (const InputError& error) {
-      // A key that is missing may come with another axis.
-      any_reads = any_reads || error.problem().starts_with("missing");
       refusal = refusal.value_or(error);
       ++refused;
     }
@@ -92,65 +86,36 @@ SweepIdentity identity_of(Invocation& invocation, const VariedJob& job) {
   return identity;
 }
 
-/// A device or a pipe has no folder to keep a journal in.
-bool keeps_journal(const Invocation& invocation) {
-  const std::string file = invocation.text("--output");
-  std::error_code missing;
-  return !file.empty() && !file.starts_with("/dev/") && !std::filesystem::is_other(file, missing);
-}
-
-Report charted_sweep_report(const Invocation& invocation, const SweepResult& sweep) {
-  Report report = sweep_report(sweep);
-  if (invocation.has("--html")) {
-    report.charts = chart::sweep_charts(sweep);
-  }
-  return report;
-}
-
 Report run_sweep_command(Invocation& invocation) {
   const VariedJob job(invocation);
   SweepResult sweep{identity_of(invocation, job)};
   const std::vector<Axis>& axes = sweep.identity.axes;
-  const Workers workers = study_workers(invocation, "sweep");
+  const Workers workers = study_workers(invocation);
   std::vector<Count> rows = rows_of(sweep.identity.shard, row_count(axes));
-  std::optional<SweepJournal> journal;
-  if (keeps_journal(invocation)) {
-    journal.emplace(invocation.text("--output") + ".journal", sweep);
+  SweepStore* const store = invocation.context().sweep_store;
+  if (store != nullptr) {
+    store->resume(sweep);
   }
   if (!sweep.rows.empty()) {
-    spdlog::info("resuming after {} of {}", with_commas(std::ssize(sweep.rows)), counted(std::ssize(rows), "row"));
+    invocation.context().log(Severity::info, fmt::format("resuming after {} of {}", with_commas(std::ssize(sweep.rows)),
+                                                         counted(std::ssize(rows), "row")));
     std::erase_if(rows, [&](Count row) { return sweep.rows.contains(row); });
   }
-  if (journal && sweep.identity.shard.count > 1 && !invocation.has("--json")) {
-    spdlog::warn("`merge` reads only shards that were written with --json");
-  }
-  const auto keep = [&](const SweepRow& row) {
+  const auto keep = [&](SweepRow row) {
+    row.error = with_options_named(row.error);
     const Json& json = sweep.rows[row.index] = sweep_row_json(axes, row);
-    if (journal) {
-      journal->add(row.index, json);
+    if (store != nullptr) {
+      store->add(row.index, json);
     }
   };
   run_sweep(
       axes, rows, [&](const std::vector<std::string>& values) { return job.with(axes, values); }, keep, workers);
 
-  Report report = charted_sweep_report(invocation, sweep);
-  if (journal) {
-    // The journal may go only when the result is on disk.
-    write_file(invocation.text("--output"),
-               invocation.has("--json") ? render_json(report)
-                                        : (invocation.has("--csv") ? render_csv(report) : render_text(report, false)));
-    journal->remove();
+  Report report = sweep_report(sweep);
+  if (invocation.has("--html")) {
+    report.charts = chart::sweep_charts(sweep);
   }
   return report;
-}
-
-Report run_merge_command(Invocation& invocation) {
-  constexpr Count largest_shard = Count{8} << 30;
-  std::vector<std::pair<std::string, SweepResult>> shards;
-  for (const std::string& file : invocation.texts("SHARD")) {
-    shards.emplace_back(file, read_sweep(read_bytes(file, largest_shard), file));
-  }
-  return charted_sweep_report(invocation, merge_shards(std::move(shards)));
 }
 
 }  // namespace
@@ -172,19 +137,6 @@ Command sweep_command() {
                   csv_option(),
                   html_option()},
       .run = run_sweep_command};
-}
-
-Command merge_command() {
-  return {.name = "merge",
-          .summary = "Join the shards of a sweep, and check that none is missing",
-          .example = "fabricsim merge shard-0.json shard-1.json --csv",
-          .options = {{.name = "SHARD",
-                       .help = "The files that sweep --shard I/N --json wrote",
-                       .required = true,
-                       .repeats = true},
-                      csv_option(),
-                      html_option()},
-          .run = run_merge_command};
 }
 
 }  // namespace fabricsim

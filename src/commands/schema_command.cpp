@@ -1,4 +1,4 @@
-#include "cli/command.hpp"
+#include "commands/command.hpp"
 #include "report/render/data_renderers.hpp"
 #include "report/scenario/scenario_reference.hpp"
 #include "report/scenario/scenario_schema.hpp"

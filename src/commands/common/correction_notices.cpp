@@ -1,4 +1,4 @@
-#include "cli/correction_notices.hpp"
+#include "commands/common/correction_notices.hpp"
 
 #include "report/calibration/calibration_report.hpp"
 

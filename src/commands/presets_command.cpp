@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "cli/command.hpp"
+#include "commands/command.hpp"
 #include "core/limits.hpp"
 #include "input/text_file.hpp"
 #include "scenario/keys/cluster_keys.hpp"

@@ -1,6 +1,5 @@
 #include <gmock/gmock.h>
 
-#include "cli/progress_bar.hpp"
 #include "report/report.hpp"
 #include "support/program.hpp"
 
@@ -141,11 +140,6 @@ TEST_F(StudyCommands, BadInputIsRefusedByName) {
     EXPECT_EQ(outcome.status, 2) << problem;
     EXPECT_THAT(outcome.errors, HasSubstr(problem));
   }
-}
-
-TEST(ProgressLine, GivesTheTimeLeftAtThePaceSoFar) {
-  EXPECT_EQ(progress_line("plan", 0.25, Seconds(10)), "plan [######------------------]  25%, 30 s left");
-  EXPECT_EQ(progress_line("plan", 0, Seconds(10)), "plan [------------------------]   0%");
 }
 
 }  // namespace

@@ -1,7 +1,4 @@
-#include <spdlog/spdlog.h>
-
-#include "cli/command.hpp"
-#include "cli/output.hpp"
+#include "commands/command.hpp"
 #include "report/simulate/sensitivity_report.hpp"
 #include "report/simulate/simulate_charts.hpp"
 #include "report/simulate/simulate_report.hpp"
@@ -18,20 +15,24 @@ void add_pictures(Report& report, const Invocation& invocation, const Fabric& fa
     report.charts = chart::simulate_charts(fabric, simulation, traffic);
   }
   if (invocation.has("--trace")) {
-    const ChromeTrace trace = chrome_trace(fabric, simulation, traffic);
-    write_file(invocation.text("--trace"), trace.json);
+    ChromeTrace trace = chrome_trace(fabric, simulation, traffic);
+    report.attachments["trace"] = std::move(trace.json);
     if (!trace.caution.empty()) {
-      spdlog::warn("{}", trace.caution);
+      invocation.warn(trace.caution);
     }
   }
 }
 
 Report run_simulate(Invocation& invocation) {
   const Scenario scenario = invocation.scenario(invocation.text("JOB"));
-  Simulation simulation = simulate(scenario, invocation.has("--exact") ? Folding::exact : Folding::folded);
+  const double own_share = invocation.has("--sensitivity") ? 0.25 : 1;
+  Simulation simulation = simulate(scenario, invocation.has("--exact") ? Folding::exact : Folding::folded,
+                                   invocation.progress().part(0, own_share));
   Report report = simulate_report(scenario, simulation);
   if (invocation.has("--sensitivity")) {
-    add_sensitivity(report, sensitivity(scenario, step_time_of(simulation), Workers()));
+    const Workers workers(available_cores(), invocation.progress().part(own_share, 1));
+    workers.report(0);
+    add_sensitivity(report, sensitivity(scenario, step_time_of(simulation), workers));
   }
   if (invocation.has("--html") || invocation.has("--trace")) {
     add_pictures(report, invocation, Fabric(scenario.cluster), std::move(simulation));
@@ -51,7 +52,10 @@ Command simulate_command() {
            {.name = "--sensitivity", .help = "Add what doubling each rate, or halving latency, would gain"},
            csv_option(),
            html_option(),
-           {.name = "--trace", .value = "FILE", .help = "Also write a Chrome trace of the step, for Perfetto"}},
+           {.name = "--trace",
+            .value = "FILE",
+            .help = "Also write a Chrome trace of the step, for Perfetto",
+            .attaches = true}},
           run_simulate};
 }
 

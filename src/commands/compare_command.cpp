@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "cli/study_options.hpp"
+#include "commands/common/study_options.hpp"
 #include "report/search/compare_report.hpp"
 #include "report/search/study_charts.hpp"
 
@@ -24,7 +24,7 @@ Report run_compare_command(Invocation& invocation) {
       scenarios[index].name = sources[index];
     }
   }
-  const std::vector<Contender> contenders = compare(scenarios, options, study_workers(invocation, "compare"));
+  const std::vector<Contender> contenders = compare(scenarios, options, study_workers(invocation));
   Report report = compare_report(scenarios, contenders);
   if (invocation.has("--html")) {
     report.charts = chart::compare_charts(contenders);

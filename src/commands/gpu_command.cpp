@@ -1,5 +1,5 @@
-#include "cli/command.hpp"
-#include "cli/study_options.hpp"
+#include "commands/command.hpp"
+#include "commands/common/study_options.hpp"
 #include "input/gpu_reader.hpp"
 #include "report/export/export_report.hpp"
 #include "report/gpu/gpu_report.hpp"

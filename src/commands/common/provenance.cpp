@@ -1,4 +1,4 @@
-#include "cli/provenance.hpp"
+#include "commands/common/provenance.hpp"
 
 #include <algorithm>
 #include <cctype>
@@ -27,9 +27,9 @@ std::string quoted_for_shell(const std::string& word) {
 
 }  // namespace
 
-Provenance provenance_of(const Invocation& invocation, const std::vector<std::string>& words) {
+Provenance provenance_of(const Invocation& invocation) {
   Provenance provenance{.version = "fabricsim " FABRICSIM_VERSION, .command = "fabricsim"};
-  for (const std::string& word : words) {
+  for (const std::string& word : invocation.words) {
     provenance.command += " " + quoted_for_shell(word);
   }
   const Catalog& catalog = invocation.catalog();

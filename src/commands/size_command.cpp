@@ -1,4 +1,4 @@
-#include "cli/study_options.hpp"
+#include "commands/common/study_options.hpp"
 #include "core/limits.hpp"
 #include "core/number_text.hpp"
 #include "report/search/size_report.hpp"
@@ -40,7 +40,7 @@ Report run_size_command(Invocation& invocation) {
   goal.most_gpus = static_cast<int>(count_option(invocation, "--max-gpus", limits::gpus, goal.most_gpus));
   const SearchOptions options = search_options(invocation);
   const Scenario scenario = invocation.scenario(invocation.text("JOB"));
-  const Sizing sizing = size_cluster(scenario, goal, options, study_workers(invocation, "size"));
+  const Sizing sizing = size_cluster(scenario, goal, options, study_workers(invocation));
   Report report = size_report(scenario, sizing);
   if (invocation.has("--html")) {
     report.charts = chart::size_charts(sizing);

@@ -1,4 +1,4 @@
-#include "cli/document_json.hpp"
+#include "commands/common/document_json.hpp"
 
 namespace fabricsim {
 

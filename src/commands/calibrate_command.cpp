@@ -1,7 +1,5 @@
-#include <spdlog/spdlog.h>
-
-#include "cli/command.hpp"
-#include "cli/document_json.hpp"
+#include "commands/command.hpp"
+#include "commands/common/document_json.hpp"
 #include "core/limits.hpp"
 #include "input/nccl_tests/nccl_log.hpp"
 #include "input/text_file.hpp"
@@ -18,13 +16,14 @@ struct CalibratedDocument {
 };
 
 template <class Calibration>
-Report calibrated_report(const Calibration& calibration, const CalibratedDocument& calibrated) {
+Report calibrated_report(const Invocation& invocation, Calibration calibration, const CalibratedDocument& calibrated) {
   Report report{.json = document_json(calibrated.document)};
   for (const std::string& line : calibration_summary(calibration)) {
     report.verbatim += yaml_comment(line, 2);
   }
-  for (const std::string& warning : calibration.warnings) {
-    spdlog::warn("{}", warning);
+  for (std::string& warning : calibration.warnings) {
+    warning = with_options_named(warning);
+    invocation.warn(warning);
     report.verbatim += yaml_comment("Warning: " + warning, 2);
   }
   report.verbatim += yaml_text(calibrated.document, calibrated.remarks);
@@ -86,16 +85,16 @@ Report calibrate_on_logs(const Invocation& invocation, const Scenario& scenario,
     calibration.warnings.emplace_back(
         "The job's correction was measured against the old constants; give --step-time again.");
   }
-  return calibrated_report(calibration, calibrated);
+  return calibrated_report(invocation, calibration, calibrated);
 }
 
 Report calibrate_on_step(const Invocation& invocation, const Scenario& scenario, CalibratedDocument calibrated) {
   const StepCalibration calibration =
-      calibrate_step(scenario, invocation.parsed("--step-time", parse_quantity<Seconds>));
+      calibrate_step(scenario, invocation.parsed("--step-time", parse_quantity<Seconds>), invocation.progress());
   put(calibrated.document, "correction.factor", scalar_tree(fmt::format("{:.7g}", calibration.correction.factor)));
   put(calibrated.document, "correction.label",
       scalar_tree(invocation.has("--label") ? invocation.text("--label") : calibration.correction.label));
-  return calibrated_report(calibration, calibrated);
+  return calibrated_report(invocation, calibration, calibrated);
 }
 
 Report run_calibrate(Invocation& invocation) {

@@ -1,6 +1,6 @@
 #include <cmath>
 
-#include "cli/command.hpp"
+#include "commands/command.hpp"
 #include "core/format.hpp"
 #include "core/limits.hpp"
 #include "report/collective/collective_charts.hpp"
@@ -50,7 +50,7 @@ Report run_collective_command(Invocation& invocation) {
   }
   const Fabric fabric(invocation.scenario(invocation.text("CLUSTER")).cluster);
   const Folding folding = invocation.has("--exact") ? Folding::exact : Folding::folded;
-  const CollectiveRun run = run_collective(fabric, ranks, collective, sizes, folding);
+  const CollectiveRun run = run_collective(fabric, ranks, collective, sizes, folding, invocation.progress());
   Report report = collective_report(fabric, run);
   add_cautions(report, cluster_cautions(fabric));
   if (invocation.has("--log")) {

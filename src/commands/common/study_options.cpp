@@ -1,8 +1,7 @@
-#include "cli/study_options.hpp"
+#include "commands/common/study_options.hpp"
 
 #include <fmt/core.h>
 
-#include "cli/progress_bar.hpp"
 #include "core/format.hpp"
 #include "scenario/bind.hpp"
 #include "study/export/export_class.hpp"
@@ -85,11 +84,10 @@ SearchOptions search_options(const Invocation& invocation) {
   return options;
 }
 
-Workers study_workers(const Invocation& invocation, const std::string& label) {
+Workers study_workers(const Invocation& invocation) {
   constexpr Count most_threads = 1024;
   const Count threads = count_option(invocation, "--threads", most_threads, available_cores());
-  return Workers(static_cast<int>(threads),
-                 Progress([bar = std::make_shared<ProgressBar>(label)](double share) { bar->show(share); }));
+  return Workers(static_cast<int>(threads), invocation.progress());
 }
 
 Count count_option(const Invocation& invocation, const std::string& option, Count most, Count otherwise) {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "cli/study_options.hpp"
+#include "commands/common/study_options.hpp"
 #include "input/gpu_reader.hpp"
 #include "report/export/export_charts.hpp"
 #include "report/export/export_report.hpp"
@@ -80,8 +80,7 @@ Report run_export_control_command(Invocation& invocation) {
   const std::vector<Restriction> designs = compliant_restrictions(scenario.cluster, rules, in_force);
   restrictions.insert(restrictions.end(), designs.begin(), designs.end());
 
-  const ExportStudy study =
-      export_control(scenario, restrictions, rules, options, study_workers(invocation, "export-control"));
+  const ExportStudy study = export_control(scenario, restrictions, rules, options, study_workers(invocation));
   Report report = export_report(scenario, study);
   if (invocation.has("--html")) {
     report.charts = chart::export_charts(study);

@@ -1,4 +1,4 @@
-#include "cli/study_options.hpp"
+#include "commands/common/study_options.hpp"
 #include "report/search/plan_report.hpp"
 #include "report/search/study_charts.hpp"
 
@@ -18,7 +18,7 @@ Report run_plan_command(Invocation& invocation) {
   if (emit && scenario.workload.model && !scenario.workload.model->blocks.empty()) {
     throw InputError("--emit", "gives the settings of a transformer, and this model takes images; leave it out");
   }
-  const Plan planned = plan(scenario, options, top, study_workers(invocation, "plan"));
+  const Plan planned = plan(scenario, options, top, study_workers(invocation));
   Report report = plan_report(scenario, planned, emit);
   if (invocation.has("--html")) {
     report.charts = chart::plan_charts(planned);

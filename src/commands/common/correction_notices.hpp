@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cli/command.hpp"
+#include "commands/command.hpp"
 
 namespace fabricsim {
 

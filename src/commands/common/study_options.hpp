@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "cli/command.hpp"
+#include "commands/command.hpp"
 #include "core/workers.hpp"
 #include "scenario/export_rules.hpp"
 #include "study/search/layout_space.hpp"
@@ -18,8 +18,8 @@ Option threads_option();
 std::vector<Option> with_search_options(std::vector<Option> own);
 SearchOptions search_options(const Invocation& invocation);
 
-/// With `--threads`, and a progress bar that lasts as long as they do.
-Workers study_workers(const Invocation& invocation, const std::string& label);
+/// With `--threads`, and the context's progress.
+Workers study_workers(const Invocation& invocation);
 
 /// The option's whole number, or `otherwise` where it was not given.
 Count count_option(const Invocation& invocation, const std::string& option, Count most, Count otherwise);

@@ -1,5 +1,5 @@
-#include "cli/command.hpp"
-#include "cli/document_json.hpp"
+#include "commands/command.hpp"
+#include "commands/common/document_json.hpp"
 #include "input/scenario_writer.hpp"
 #include "study/filled_scenario.hpp"
 
@@ -7,7 +7,8 @@ namespace fabricsim {
 namespace {
 
 Report run_show_command(Invocation& invocation) {
-  const WrittenOut written = written_out(filled_scenario(invocation.scenario(invocation.text("JOB"))));
+  const WrittenOut written =
+      written_out(filled_scenario(invocation.scenario(invocation.text("JOB")), invocation.progress()));
   return {.json = document_json(written.document), .verbatim = written.yaml()};
 }
 

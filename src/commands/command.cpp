@@ -1,0 +1,56 @@
+#include "commands/command.hpp"
+
+#include "core/argument.hpp"
+
+namespace fabricsim {
+
+std::string Arguments::text(const std::string& option) const {
+  const std::vector<std::string> given = texts(option);
+  return given.empty() ? "" : given.back();
+}
+
+std::vector<std::string> Arguments::texts(const std::string& option) const {
+  return has(option) ? values.at(option) : std::vector<std::string>{};
+}
+
+Invocation::Invocation(Arguments arguments, const Context& context)
+    : Arguments(std::move(arguments)), context_(context) {}
+
+void Invocation::warn(const std::string& text) const { context_.log(Severity::warning, text); }
+
+std::vector<Setting> Invocation::settings() const {
+  std::vector<Setting> parsed;
+  for (const std::string& setting : texts("--set")) {
+    parsed.push_back(parse_setting(setting));
+  }
+  return parsed;
+}
+
+Scenario Invocation::scenario(const std::string& source) {
+  Scenario read = read_scenario(catalog(), source, settings());
+  origins_ = read.origins;
+  scenarios_.try_emplace(source, read);
+  return read;
+}
+
+InputError Invocation::located(const InputError& error) const {
+  // An option is no key of the scenario.
+  const InputError placed = origins_ && !error.key().starts_with("--") ? locate(error, *origins_) : error;
+  return {{with_options_named(placed.location().file), placed.location().line},
+          with_options_named(placed.key()),
+          with_options_named(placed.problem())};
+}
+
+std::string with_options_named(std::string text) { return with_arguments_spelt(std::move(text), "--"); }
+
+Option set_option() {
+  return {.name = "--set", .value = "KEY=VALUE", .help = "Change a key, such as cluster.nodes=8", .repeats = true};
+}
+
+Option csv_option() { return {.name = "--csv", .help = "Print the table as CSV, in base units"}; }
+
+Option html_option() {
+  return {.name = "--html", .value = "FILE", .help = "Also write a page with charts, in one file", .attaches = true};
+}
+
+}  // namespace fabricsim

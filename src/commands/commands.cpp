@@ -1,0 +1,63 @@
+#include "commands/commands.hpp"
+
+#include <fmt/core.h>
+
+#include "commands/common/correction_notices.hpp"
+#include "commands/common/provenance.hpp"
+#include "core/text.hpp"
+
+namespace fabricsim {
+
+// Declares the function that a command's file defines, and calls it.
+#define FABRICSIM_COMMAND(describe) \
+  [] {                              \
+    extern Command describe();      \
+    return describe();              \
+  }()
+
+const std::vector<Command>& all_commands() {
+  static const std::vector<Command> commands{
+      FABRICSIM_COMMAND(simulate_command),       FABRICSIM_COMMAND(plan_command),
+      FABRICSIM_COMMAND(size_command),           FABRICSIM_COMMAND(compare_command),
+      FABRICSIM_COMMAND(export_control_command), FABRICSIM_COMMAND(sweep_command),
+      FABRICSIM_COMMAND(merge_command),          FABRICSIM_COMMAND(collective_command),
+      FABRICSIM_COMMAND(kernel_command),         FABRICSIM_COMMAND(gpu_command),
+      FABRICSIM_COMMAND(topology_command),       FABRICSIM_COMMAND(import_command),
+      FABRICSIM_COMMAND(calibrate_command),      FABRICSIM_COMMAND(show_command),
+      FABRICSIM_COMMAND(presets_command),        FABRICSIM_COMMAND(schema_command),
+  };
+  return commands;
+}
+
+const Command& command_named(const std::vector<Command>& commands, std::string_view name) {
+  std::vector<std::string> known;
+  for (const Command& command : commands) {
+    if (command.name == name) {
+      return command;
+    }
+    known.push_back(command.name);
+  }
+  throw InputError(fmt::format("{} is not a command; {}", in_quotes(name), suggestion(name, known)));
+}
+
+Report run_command(const Command& command, Arguments arguments, const Context& context) {
+  context.progress.check();
+  Invocation invocation(std::move(arguments), context);
+  try {
+    Report report = command.run(invocation);
+    add_correction_notices(report, invocation);
+    for (Block& block : report.blocks) {
+      if (auto* paragraph = std::get_if<Paragraph>(&block)) {
+        paragraph->text = with_options_named(paragraph->text);
+      }
+    }
+    if (invocation.has("--html")) {
+      report.attachments["html"] = render_html(report, provenance_of(invocation));
+    }
+    return report;
+  } catch (const InputError& error) {
+    throw invocation.located(error);
+  }
+}
+
+}  // namespace fabricsim
