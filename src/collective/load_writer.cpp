@@ -18,7 +18,9 @@ constexpr double negligible = 1e-12;
 }  // namespace
 
 LoadWriter::LoadWriter(Placement& placement)
-    : placement_(placement), send_weight_(1 / network_kind(placement.fabric().cluster()).send_efficiency) {}
+    : placement_(placement),
+      topology_(placement.fabric().topology()),
+      send_weight_(1 / network_kind(placement.fabric().cluster()).send_efficiency) {}
 
 void LoadWriter::add(LinkId link, double weight) {
   if (weight > negligible) {
@@ -31,6 +33,13 @@ void LoadWriter::add(const Host& host, const Route& route, double weight) {
   for (const LinkLoad& load : route) {
     add(first + load.link, load.weight * weight);
   }
+}
+
+void LoadWriter::add_routed() {
+  for (const LinkLoad& load : routed_) {
+    add(load.link, load.weight);
+  }
+  routed_.clear();
 }
 
 void LoadWriter::ring_inside(const Island& island, double weight) {
@@ -58,19 +67,14 @@ void LoadWriter::through_switch(const Island& island, Exchange bytes) {
   for (const Host& host : island.hosts) {
     add(host, host.subset->ports_out, bytes.out);
     add(host, host.subset->ports_in, bytes.in);
-    between_nvlink_leaves(previous, host.node, bytes);
+    between_nodes_of_domain(previous, host.node, bytes);
     previous = host.node;
   }
 }
 
-void LoadWriter::between_nvlink_leaves(int from_node, int to_node, Exchange bytes) {
-  const Fabric& fabric = placement_.fabric();
-  const int from = fabric.place(from_node).nvlink_leaf;
-  const int to = fabric.place(to_node).nvlink_leaf;
-  if (from != to) {
-    add(fabric.nvlink_leaf_uplink(from), bytes.out);
-    add(fabric.nvlink_leaf_uplink(to) + 1, bytes.in);
-  }
+void LoadWriter::between_nodes_of_domain(int from_node, int to_node, Exchange bytes) {
+  placement_.fabric().nvlink_network().route(from_node, to_node, bytes.out, bytes.in, routed_);
+  add_routed();
 }
 
 void LoadWriter::through_nics(const Island& island, Exchange bytes) {
@@ -86,18 +90,17 @@ void LoadWriter::list_exits(const Island& island, std::vector<Exit>& exits) cons
   for (const Host& host : island.hosts) {
     const double share = host.subset->nic_rate / island.nic_rate;
     for (const NicShare& nic : host.subset->nics) {
-      exits.push_back({placement_.fabric().network().leaf_of(host.node, nic.nic), nic.share * share});
+      exits.push_back({{host.node, nic.nic}, nic.share * share});
     }
   }
 }
 
 void LoadWriter::between(const Island& from, const Island& to, double weight) {
-  const SwitchNetwork& network = placement_.fabric().network();
   const Host& source = from.hosts.front();
   const Host& target = to.hosts.front();
   if (from.hosts.size() == 1 && to.hosts.size() == 1 && source.subset == target.subset) {
     for (const NicShare& nic : source.subset->nics) {
-      between_leaves(network.leaf_of(source.node, nic.nic), network.leaf_of(target.node, nic.nic), nic.share * weight);
+      connect({source.node, nic.nic}, {target.node, nic.nic}, nic.share * weight);
     }
     return;
   }
@@ -107,7 +110,7 @@ void LoadWriter::between(const Island& from, const Island& to, double weight) {
   auto entry = entries_.begin();
   while (exit != exits_.end() && entry != entries_.end()) {
     const double share = std::min(exit->share, entry->share);
-    between_leaves(exit->leaf, entry->leaf, share * weight);
+    connect(exit->nic, entry->nic, share * weight);
     exit->share -= share;
     entry->share -= share;
     exit += exit->share <= negligible ? 1 : 0;
@@ -115,26 +118,27 @@ void LoadWriter::between(const Island& from, const Island& to, double weight) {
   }
 }
 
-void LoadWriter::between_leaves(int from, int to, double weight) {
-  if (from != crossing_.from || to != crossing_.to) {
+void LoadWriter::around(double weight) {
+  const std::vector<Island>& islands = placement_.islands();
+  for (std::size_t index = 0; index < islands.size(); ++index) {
+    between(islands[index], islands[index + 1 == islands.size() ? 0 : index + 1], weight);
+  }
+}
+
+void LoadWriter::connect(Nic from, Nic to, double weight) {
+  const Access source = topology_.access_of(from);
+  const Access target = topology_.access_of(to);
+  if (source != crossing_.from || target != crossing_.to) {
     end_crossing();
-    crossing_ = {from, to};
+    crossing_ = {source, target};
   }
   crossing_.weight += weight;
 }
 
 void LoadWriter::end_crossing() {
-  const auto [from, to, weight] = crossing_;
-  if (from == to) {
-    return;
-  }
-  const Fabric& fabric = placement_.fabric();
-  add(fabric.leaf_uplink(from), weight);
-  add(fabric.leaf_uplink(to) + 1, weight);
-  const SwitchNetwork& network = fabric.network();
-  if (network.pod_of_leaf(from) != network.pod_of_leaf(to)) {
-    add(fabric.pod_uplink(network.pod_of_leaf(from)), weight * network.detour());
-    add(fabric.pod_uplink(network.pod_of_leaf(to)) + 1, weight * network.detour());
+  if (crossing_.from != crossing_.to) {
+    topology_.route(crossing_.from, crossing_.to, crossing_.weight, routed_);
+    add_routed();
   }
 }
 
@@ -147,7 +151,7 @@ void LoadWriter::pair(Rank from, Rank to, double weight, double network_weight) 
   } else if (fabric.place(source.node).domain == fabric.place(target.node).domain) {
     add(source, source.subset->ports_out, weight);
     add(target, target.subset->ports_in, weight);
-    between_nvlink_leaves(source.node, target.node, {weight, weight});
+    between_nodes_of_domain(source.node, target.node, {weight, weight});
   } else if (source.subset->nics.empty()) {
     placement_.throw_no_route(from, to);
   } else if (target.subset->nics.empty()) {
@@ -159,39 +163,33 @@ void LoadWriter::pair(Rank from, Rank to, double weight, double network_weight) 
   }
 }
 
-void LoadWriter::tally_uplinks(Measure measure) {
-  const Fabric& fabric = placement_.fabric();
-  const SwitchNetwork& network = fabric.network();
-  tallies_.resize(network.leaves().size() + network.pods().size());
-  tallied_.clear();
-  for (const Island& island : placement_.islands()) {
+void LoadWriter::all_to_all_inside(const Island& island, double weight) {
+  std::vector<NodeRanks> nodes;
+  nodes.reserve(island.hosts.size());
+  for (const Host& host : island.hosts) {
+    nodes.push_back({host.node, host.subset->gpus});
+  }
+  placement_.fabric().nvlink_network().all_to_all(nodes, weight, routed_);
+  add_routed();
+}
+
+void LoadWriter::all_to_all_between(std::span<const Endpoint> endpoints, double weight) {
+  topology_.all_to_all(endpoints, weight, routed_);
+  add_routed();
+}
+
+std::vector<Cut> LoadWriter::cuts() const {
+  std::vector<Endpoint> endpoints;
+  for (int index = 0; index < std::ssize(placement_.islands()); ++index) {
+    const Island& island = placement_.islands()[index];
     for (const Host& host : island.hosts) {
-      const double scale = measure == Measure::ranks ? 1 : host.subset->nic_rate / island.nic_rate;
-      for (const NicShare& nic : measure == Measure::ranks ? host.subset->own_nics : host.subset->nics) {
-        const int leaf = network.leaf_of(host.node, nic.nic);
-        tally(fabric.leaf_uplink(leaf), island, nic.share * scale);
-        if (!network.pods().empty()) {
-          tally(fabric.pod_uplink(network.pod_of_leaf(leaf)), island, nic.share * scale);
-        }
+      for (const NicShare& nic : host.subset->nics) {
+        endpoints.push_back(
+            {topology_.access_of({host.node, nic.nic}), index, nic.share * (host.subset->nic_rate / island.nic_rate)});
       }
     }
   }
-}
-
-void LoadWriter::tally(LinkId uplink, const Island& island, double amount) {
-  Tally& below = tally_of(uplink);
-  if (below.island == nullptr) {
-    tallied_.push_back(uplink);
-  }
-  if (below.island != &island) {
-    below.island = &island;
-    below.in_island = 0;
-  }
-  below.total += amount;
-  below.remote += amount * (placement_.ranks() - island.ranks);
-  below.own_pairs += amount * (2 * below.in_island + amount);
-  below.in_island += amount;
-  below.largest = std::max(below.largest, below.in_island);
+  return topology_.cuts(endpoints);
 }
 
 }  // namespace fabricsim

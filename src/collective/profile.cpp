@@ -65,7 +65,7 @@ Profile profile_of(const Placement& placement) {
     }
     add_island(profile, island, fabric);
   }
-  profile.network_latency = *cluster.network.latency + network_switch(cluster).latency * placement.network_switches();
+  profile.network_latency = *cluster.network.latency + placement.longest_way().latency;
   return profile;
 }
 

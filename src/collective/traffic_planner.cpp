@@ -18,10 +18,10 @@ class TrafficPlanner::State {
     const auto write = [&] { model_of(algorithm_of(pattern)).loads(writer_, variant_of(pattern)); };
     const std::size_t before = loads.size();
     writer_.collect(loads, write);
-    // Nodes that share their leaves still need the uplinks for a pattern that changes rail.
-    if (uses_failed_leaf(std::span(loads).subspan(before))) {
+    // Nodes that share their switches still have to leave them for a pattern that changes rail.
+    if (uses_failed_link(std::span(loads).subspan(before))) {
       loads.resize(before);
-      placement.avoid_failed_leaves();
+      placement.avoid_failed_switches();
       placement.require_routes();
       writer_.collect(loads, write);
       placement.place(placement.group());
@@ -70,9 +70,9 @@ class TrafficPlanner::State {
   Placement placement;
 
  private:
-  bool uses_failed_leaf(std::span<const LinkLoad> loads) const {
+  bool uses_failed_link(std::span<const LinkLoad> loads) const {
     const Fabric& fabric = placement.fabric();
-    return fabric.has_failed_leaf() &&
+    return fabric.has_failed_switch() &&
            std::ranges::any_of(loads, [&](const LinkLoad& load) { return fabric.capacity(load.link) <= Bandwidth{}; });
   }
 

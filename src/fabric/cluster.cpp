@@ -4,6 +4,7 @@
 
 #include "core/format.hpp"
 #include "core/limits.hpp"
+#include "fabric/network/topology.hpp"
 
 namespace fabricsim {
 namespace {
@@ -72,53 +73,25 @@ void check_nvlink_levels(const Cluster& cluster) {
   }
 }
 
-void check_single_switch(const Cluster& cluster) {
-  const Network& network = cluster.network;
-  if (network.oversubscription != 1 || network.spine_oversubscription != 1) {
-    throw InputError("cluster.network.topology",
-                     "a single switch has no uplinks to oversubscribe; use fat-tree or rail-optimized");
-  }
-  if (network.nodes_per_leaf.value_or(cluster.nodes) < cluster.nodes) {
-    throw InputError("cluster.network.nodes_per_leaf", "a single switch holds every node; leave it out");
-  }
-}
-
-void fill_network(Cluster& cluster) {
-  Network& network = cluster.network;
-  const NetworkKind& kind = network_kind(cluster);
-  const NetworkSwitchKind& chip = network_switch(cluster);
-  if (network.sharp && !chip.sharp) {
-    throw InputError("cluster.network.sharp",
-                     fmt::format("{} switches of {:g} Gb/s cannot reduce; SHARP needs InfiniBand EDR or later",
-                                 network.kind, chip.speed.value() * 8 / 1e9));
-  }
-  network.routing = network.routing.value_or(kind.routing);
-  network.latency = network.latency.value_or(kind.latency);
-  network.switch_ports = network.switch_ports.value_or(chip.ports);
-
-  int nics = 1;
-  for (const NodeGroup& group : node_groups(cluster)) {
-    nics = std::max(nics, *group.node.nics);
-  }
-  // A balanced dragonfly gives a quarter of a switch's ports to NICs, and a fat tree half.
-  int nodes_per_leaf = *network.switch_ports / 2;
-  if (network.topology == NetworkTopology::single_switch) {
-    check_single_switch(cluster);
-    nodes_per_leaf = cluster.nodes;
-  } else if (network.topology != NetworkTopology::rail_optimized) {
-    nodes_per_leaf /= network.topology == NetworkTopology::dragonfly ? 2 * nics : nics;
-  }
-  network.nodes_per_leaf = network.nodes_per_leaf.value_or(std::max(nodes_per_leaf, 1));
-  if (network.nodes_per_pod.value_or(0) % *network.nodes_per_leaf != 0) {
-    throw InputError("cluster.network.nodes_per_pod",
-                     fmt::format("must be a multiple of nodes_per_leaf, which is {}", *network.nodes_per_leaf));
-  }
-}
-
 }  // namespace
 
 std::vector<NodeGroup> node_groups(const Cluster& cluster) {
   return cluster.node ? std::vector<NodeGroup>{{*cluster.node, cluster.nodes}} : cluster.groups;
+}
+
+int most_nics(const Cluster& cluster) {
+  int nics = cluster.node ? *cluster.node->nics : 0;
+  for (const NodeGroup& group : cluster.groups) {
+    nics = std::max(nics, *group.node.nics);
+  }
+  return std::max(nics, 1);
+}
+
+void check_part_index(int index, Count count, std::string_view parts, const std::string& key) {
+  if (index >= count) {
+    throw InputError(
+        key, fmt::format("is {}, but the cluster's {} number {}, counted from 0", index, parts, with_commas(count)));
+  }
 }
 
 const NetworkKind& network_kind(const Cluster& cluster) {

@@ -2,34 +2,15 @@
 
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "fabric/library.hpp"
 #include "fabric/link_catalog.hpp"
+#include "fabric/network/network.hpp"
 #include "fabric/node/node.hpp"
 
 namespace fabricsim {
-
-enum class NetworkTopology { rail_optimized, fat_tree, single_switch, dragonfly };
-constexpr auto names_of(NetworkTopology /*tag*/) {
-  return std::array{"rail-optimized", "fat-tree", "single-switch", "dragonfly"};
-}
-
-struct Network {
-  std::string kind = "infiniband";
-  NetworkTopology topology = NetworkTopology::rail_optimized;
-  std::optional<int> switch_ports;
-  std::optional<int> nodes_per_leaf;
-  std::optional<int> nodes_per_pod;
-  double oversubscription = 1;
-  double spine_oversubscription = 1;
-  std::optional<Routing> routing;
-  int flows_per_nic = 8;
-  std::optional<Seconds> latency;
-  bool sharp = false;
-  bool gpudirect = true;
-  bool pxn = true;
-};
 
 struct NodeGroup {
   Node node;
@@ -68,6 +49,12 @@ Cluster with_defaults(Cluster cluster);
 
 /// The cluster's `groups`, or its `node` and `nodes` as one group.
 std::vector<NodeGroup> node_groups(const Cluster& cluster);
+
+/// Of any node of a cluster whose nodes have their defaults; at least 1.
+int most_nics(const Cluster& cluster);
+
+/// Blames `key` unless there is such a part.
+void check_part_index(int index, Count count, std::string_view parts, const std::string& key);
 
 /// The kind of network, and the switch that suits the fastest NIC, of a cluster with its defaults.
 const NetworkKind& network_kind(const Cluster& cluster);

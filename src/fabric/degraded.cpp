@@ -6,16 +6,6 @@
 
 // The part of Fabric that applies `cluster.degraded`.
 namespace fabricsim {
-namespace {
-
-void check_part_index(int index, Count count, std::string_view parts, const std::string& key) {
-  if (index >= count) {
-    throw InputError(
-        key, fmt::format("is {}, but the cluster's {} number {}, counted from 0", index, parts, with_commas(count)));
-  }
-}
-
-}  // namespace
 
 void Fabric::require_working(Rank rank) const {
   if (speed(rank) <= 0) {
@@ -62,14 +52,9 @@ void Fabric::degrade_part(const DegradedPart& part, const std::string& key) {
     }
   } else if (part.nic) {
     check_part_index(*part.nic, nic_count_, "NICs", key + ".nic");
-    const NodePlace& owner = places_[node_of_nic(*part.nic)];
-    const NodeWiring& inside = wirings_[owner.kind];
-    const int nic = *part.nic - owner.first_nic;
-    links = {owner.first_link + inside.nic_out(nic), owner.first_link + inside.nic_in(nic)};
-  } else if (part.leaf) {
-    check_part_index(*part.leaf, std::ssize(network_.leaves()), "leaves", key + ".leaf");
-    links = {leaf_uplink(*part.leaf), leaf_uplink(*part.leaf) + 1};
-    has_failed_leaf_ = has_failed_leaf_ || part.speed <= 0;
+    const int node = node_of_nic(*part.nic);
+    const Duplex ports = nic_links({node, *part.nic - places_[node].first_nic});
+    links = {ports.out, ports.in};
   }
   for (const LinkId link : links) {
     double& link_speed = link_speeds_.try_emplace(link, 1).first->second;
@@ -82,7 +67,8 @@ int Fabric::node_of_nic(int nic) const {
 }
 
 void Fabric::route_around_failures() {
-  if (std::ranges::none_of(link_speeds_, [](const auto& entry) { return entry.second <= 0; })) {
+  has_failed_switch_ = std::ranges::any_of(topology_->links().all(), [](const Bundle& one) { return one.speed <= 0; });
+  if (!has_failed_switch_ && std::ranges::none_of(link_speeds_, [](const auto& entry) { return entry.second <= 0; })) {
     return;
   }
   std::map<std::pair<int, std::vector<bool>>, int> known;
@@ -96,18 +82,17 @@ void Fabric::route_around_failures() {
     }
     return entry->second;
   };
-  const auto has_failed = [&](LinkId link) { return capacity(link) <= Bandwidth{}; };
   for (int node = 0; node < node_count(); ++node) {
     NodePlace& owner = places_[node];
     const NodeWiring& inside = wirings_[owner.kind];
     std::vector<bool> failed(inside.nics());
     std::vector<bool> cut_off(inside.nics());
     for (int nic = 0; nic < inside.nics(); ++nic) {
-      failed[nic] = has_failed(owner.first_link + inside.nic_out(nic));
-      cut_off[nic] = failed[nic] || has_failed(leaf_uplink(network_.leaf_of(node, nic)));
+      failed[nic] = capacity(nic_links({node, nic}).out) <= Bandwidth{};
+      cut_off[nic] = failed[nic] || topology_->is_cut_off({node, nic});
     }
     owner.variant = variant_without(owner.kind, failed);
-    owner.variant_beyond_leaf = variant_without(owner.kind, cut_off);
+    owner.far_variant = variant_without(owner.kind, cut_off);
   }
 }
 

@@ -10,10 +10,7 @@ namespace {
 
 /// Checks the size before anything is built to it.
 Cluster within_limits(Cluster cluster) {
-  Count nics = 0;
-  for (const NodeGroup& group : node_groups(cluster)) {
-    nics = std::max<Count>(nics, *group.node.nics);
-  }
+  const Count nics = most_nics(cluster);
   if (nics * cluster.nodes > limits::nics) {
     throw InputError("cluster.nodes", fmt::format("makes {} NICs; the limit is {}", with_commas(nics * cluster.nodes),
                                                   with_commas(limits::nics)));
@@ -23,17 +20,13 @@ Cluster within_limits(Cluster cluster) {
 
 }  // namespace
 
-Fabric::Fabric(const Cluster& cluster) : cluster_(within_limits(with_defaults(cluster))), network_(cluster_) {
+Fabric::Fabric(const Cluster& cluster) : cluster_(within_limits(with_defaults(cluster))) {
   places_.reserve(cluster_.nodes);
   for (const NodeGroup& group : node_groups(cluster_)) {
     add_nodes(group);
   }
-  nvlink_leaf_count_ = static_cast<int>(bundles_.size());
-  for (const auto* level : {&network_.leaves(), &network_.pods()}) {
-    for (const Uplinks& uplinks : *level) {
-      bundles_.push_back(uplinks.link);
-    }
-  }
+  join_domains();
+  topology_ = make_topology(cluster_, nvlink_network_.links().end_link());
   degrade();
 }
 
@@ -41,7 +34,7 @@ void Fabric::add_nodes(const NodeGroup& group) {
   const auto kind = static_cast<int>(wirings_.size());
   const NodeWiring& inside = wirings_.emplace_back(group.node, cluster_);
   const auto links = static_cast<int>(inside.links().size());
-  if (first_bundle_ + Count{links} * group.nodes > limits::links) {
+  if (node_links_ + Count{links} * group.nodes > limits::links) {
     throw InputError("cluster.nodes", fmt::format("makes more than the limit of {} links", with_commas(limits::links)));
   }
   gpu_kinds_.push_back(group.node.gpu);
@@ -53,35 +46,24 @@ void Fabric::add_nodes(const NodeGroup& group) {
   for (int node = first; node < end; ++node) {
     places_.push_back({.kind = kind,
                        .first_rank = rank_count(),
-                       .first_link = first_bundle_,
+                       .first_link = node_links_,
                        .first_nic = nic_count_,
                        .domain = node - (node - first) % domain_nodes,
                        .variant = kind,
-                       .variant_beyond_leaf = kind});
+                       .far_variant = kind});
     node_of_rank_.insert(node_of_rank_.end(), cluster_.gpus_per_node.value_or(inside.gpus()), node);
-    first_bundle_ += links;
+    node_links_ += links;
     nic_count_ += inside.nics();
-  }
-  for (int domain = first; domain_nodes > 1 && domain < end; domain += domain_nodes) {
-    add_nvlink_leaves(domain, std::min(domain + domain_nodes, end));
   }
 }
 
-void Fabric::add_nvlink_leaves(int first_node, int end_node) {
-  const NodeWiring& inside = wirings_.back();
-  const PeerSwitchKind& chip = *switch_of(inside.node(), cluster_.links);
-  const int leaf_nodes = std::max(cluster_.nvlink_leaf.value_or(chip.leaf_gpus) / inside.gpus(), 1);
-  if (end_node - first_node <= leaf_nodes) {
-    return;
-  }
-  const double taper = cluster_.nvlink_oversubscription.value_or(chip.oversubscription);
-  const double width = leaf_nodes * inside.gpus() / taper;
-  const Link& port = inside.links()[inside.port_out(0)].link;
-  for (int node = first_node; node < end_node; ++node) {
-    if ((node - first_node) % leaf_nodes == 0) {
-      bundles_.push_back({LinkKind::nvlink_uplinks, port.line_rate * width, port.capacity * width, taper > 1});
+void Fabric::join_domains() {
+  nvlink_network_ = NvlinkNetwork(node_links_);
+  for (int end = 1; end <= node_count(); ++end) {
+    const NodePlace& last = places_[end - 1];
+    if (end - last.domain > 1 && (end == node_count() || places_[end].domain != last.domain)) {
+      nvlink_network_.add_domain(last.domain, end, wirings_[last.kind], cluster_);
     }
-    places_[node].nvlink_leaf = static_cast<int>(bundles_.size()) - 1;
   }
 }
 
@@ -94,47 +76,52 @@ Fabric::LinkInNode Fabric::find_in_node(LinkId link) const {
   return {first_node + offset / count, &links[offset % count]};
 }
 
+const Bundle& Fabric::bundle_of(LinkId link) const {
+  return (is_in_network(link) ? topology_->links() : nvlink_network_.links()).at_link(link);
+}
+
+Duplex Fabric::nic_links(Nic nic) const {
+  const NodePlace& owner = places_[nic.node];
+  const NodeWiring& inside = wirings_[owner.kind];
+  return {owner.first_link + inside.nic_out(nic.index), owner.first_link + inside.nic_in(nic.index)};
+}
+
 const Link& Fabric::healthy_link(LinkId link) const {
-  return is_inside_node(link) ? find_in_node(link).link->link : bundles_[(link - first_bundle_) / 2];
+  return is_inside_node(link) ? find_in_node(link).link->link : bundle_of(link).link;
 }
 
 Bandwidth Fabric::capacity(LinkId link) const {
+  if (!is_inside_node(link)) {
+    return bundle_of(link).link.capacity * bundle_of(link).speed;
+  }
   const auto slowed = link_speeds_.find(link);
   return healthy_link(link).capacity * (slowed == link_speeds_.end() ? 1 : slowed->second);
 }
 
 bool Fabric::can_fill(LinkId link) const {
+  if (!is_inside_node(link)) {
+    return bundle_of(link).link.can_fill || bundle_of(link).speed < 1;
+  }
   if (link_speeds_.contains(link)) {
     return true;
   }
-  if (!is_inside_node(link)) {
-    return healthy_link(link).can_fill;
-  }
   const LinkInNode found = find_in_node(link);
   const NodePlace& owner = places_[found.node];
-  const bool has_other_routes = owner.variant_beyond_leaf != owner.kind;
+  const bool has_other_routes = owner.far_variant != owner.kind;
   return found.link->link.can_fill || has_other_routes;
 }
 
 std::string Fabric::link_name(LinkId link) const {
-  if (is_inside_node(link)) {
-    const auto [node, inside] = find_in_node(link);
-    if (inside->link.kind != LinkKind::nic) {
-      return fmt::format("node {} {} -> {}", node, inside->from, inside->to);
-    }
-    return inside->to.starts_with("NIC") ? fmt::format("node {} {} -> leaf", node, inside->to)
-                                         : fmt::format("leaf -> node {} {}", node, inside->from);
+  if (!is_inside_node(link)) {
+    return is_in_network(link) ? topology_->link_name(link) : nvlink_network_.link_name(link);
   }
-  std::string below = fmt::format("NVLink leaf {}", (link - nvlink_leaf_uplink(0)) / 2);
-  std::string above = "NVLink spines";
-  if (link >= pod_uplink(0)) {
-    below = fmt::format("{} {}", network_.is_dragonfly() ? "group" : "pod", (link - pod_uplink(0)) / 2);
-    above = network_.is_dragonfly() ? "other groups" : "core";
-  } else if (link >= leaf_uplink(0)) {
-    below = fmt::format("leaf {}", (link - leaf_uplink(0)) / 2);
-    above = network_.is_dragonfly() ? "other leaves" : "spines";
+  const auto [node, inside] = find_in_node(link);
+  if (inside->link.kind != LinkKind::nic) {
+    return fmt::format("node {} {} -> {}", node, inside->from.name(), inside->to.name());
   }
-  return (link - first_bundle_) % 2 == 0 ? below + " -> " + above : above + " -> " + below;
+  return inside->to.kind == DeviceKind::nic
+             ? fmt::format("node {} {} -> {}", node, inside->to.name(), topology_->access_name())
+             : fmt::format("{} -> node {} {}", topology_->access_name(), node, inside->from.name());
 }
 
 }  // namespace fabricsim

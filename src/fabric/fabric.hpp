@@ -1,13 +1,15 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <unordered_map>
 #include <vector>
 
 #include "fabric/cluster.hpp"
 #include "fabric/link.hpp"
-#include "fabric/network/switch_network.hpp"
+#include "fabric/network/nvlink_network.hpp"
+#include "fabric/network/topology.hpp"
 #include "fabric/node/node_wiring.hpp"
 
 namespace fabricsim {
@@ -24,10 +26,9 @@ struct NodePlace {
   Rank first_rank = 0;
   LinkId first_link = 0;
   int first_nic = 0;
-  int domain = 0;        ///< the first node of its NVLink domain
-  int nvlink_leaf = -1;  ///< -1 where one level of NVSwitches joins the domain
+  int domain = 0;  ///< the first node of its NVLink domain
   int variant = 0;
-  int variant_beyond_leaf = 0;  ///< also without the NICs whose leaf has lost its uplinks
+  int far_variant = 0;  ///< also without the NICs that a failed switch has cut off
 };
 
 /// A cluster's devices, directed links and routes. Never changes once built, so threads may share one.
@@ -52,7 +53,7 @@ class Fabric {
   /// Throws an InputError if the rank's GPU has failed.
   void require_working(Rank rank) const;
 
-  int link_count() const { return first_bundle_ + 2 * static_cast<int>(bundles_.size()); }
+  int link_count() const { return topology_->links().end_link(); }
   /// What the link carries of payload.
   Bandwidth capacity(LinkId link) const;
   /// False where other links always fill first, as the NICs do below untapered uplinks. The engine drops such links.
@@ -63,20 +64,23 @@ class Fabric {
   std::string link_name(LinkId link) const;
   /// The link as it would be with no part degraded.
   const Link& healthy_link(LinkId link) const;
-  bool is_inside_node(LinkId link) const { return link < first_bundle_; }
+  bool is_inside_node(LinkId link) const { return link < node_links_; }
+  /// Whether it is one of the topology's, between two switches of the network.
+  bool is_in_network(LinkId link) const { return link >= topology_->links().first_link(); }
+  /// Of a link inside a node.
+  int node_of_link(LinkId link) const { return find_in_node(link).node; }
+  /// To and from the network.
+  Duplex nic_links(Nic nic) const;
 
   const NodePlace& place(int node) const { return places_[node]; }
   const NodeWiring& wiring(int kind) const { return wirings_[kind]; }
   const std::vector<NodeVariant>& variants() const { return variants_; }
-  const SwitchNetwork& network() const { return network_; }
+  const NvlinkNetwork& nvlink_network() const { return nvlink_network_; }
+  const Topology& topology() const { return *topology_; }
   int nic_count() const { return nic_count_; }
-  int nvlink_leaf_count() const { return nvlink_leaf_count_; }
-  bool has_failed_leaf() const { return has_failed_leaf_; }
-
-  /// The bundle that leads up from a part. The next link leads down to it.
-  LinkId nvlink_leaf_uplink(int leaf) const { return first_bundle_ + 2 * leaf; }
-  LinkId leaf_uplink(int leaf) const { return nvlink_leaf_uplink(nvlink_leaf_count_ + leaf); }
-  LinkId pod_uplink(int pod) const { return leaf_uplink(static_cast<int>(network_.leaves().size()) + pod); }
+  /// Whether there are NICs, and other nodes for them to reach.
+  bool has_network() const { return node_count() > 1 && nic_count_ > 0; }
+  bool has_failed_switch() const { return has_failed_switch_; }
 
  private:
   struct LinkInNode {
@@ -85,8 +89,9 @@ class Fabric {
   };
 
   void add_nodes(const NodeGroup& group);
-  void add_nvlink_leaves(int first_node, int end_node);
+  void join_domains();
   LinkInNode find_in_node(LinkId link) const;
+  const Bundle& bundle_of(LinkId link) const;
 
   void degrade();
   void degrade_part(const DegradedPart& part, const std::string& key);
@@ -94,21 +99,20 @@ class Fabric {
   void route_around_failures();
 
   Cluster cluster_;
-  SwitchNetwork network_;
   std::vector<Gpu> gpu_kinds_;
   std::vector<NodeWiring> wirings_;
   std::vector<int> first_nodes_;  ///< of each kind
   std::vector<NodeVariant> variants_;
   std::vector<NodePlace> places_;
   std::vector<int> node_of_rank_;
-  std::vector<Link> bundles_;  ///< uplinks of NVLink leaves, then of leaves, then of pods
-  LinkId first_bundle_ = 0;
+  LinkId node_links_ = 0;  ///< links count through the nodes, then the NVLink network, then the topology
   int nic_count_ = 0;
-  int nvlink_leaf_count_ = 0;
+  NvlinkNetwork nvlink_network_;
+  std::shared_ptr<const Topology> topology_;
 
   std::vector<double> gpu_speeds_;
   std::unordered_map<LinkId, double> link_speeds_;
-  bool has_failed_leaf_ = false;
+  bool has_failed_switch_ = false;
 };
 
 }  // namespace fabricsim

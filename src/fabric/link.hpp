@@ -52,12 +52,18 @@ struct Link {
   bool can_fill = true;
 };
 
+/// The two directions of one connection, as seen from a node, a leaf or the like.
+struct Duplex {
+  LinkId out = 0;
+  LinkId in = 0;
+};
+
 struct LinkLoad {
   LinkId link = 0;
   double weight = 0;  ///< bytes over the link for each byte of the phase
 };
 
-/// What one byte crosses inside a node. Its links count from the node's first.
+/// What one byte crosses. In a route of NodeWiring, links count from the node's first.
 using Route = std::vector<LinkLoad>;
 
 }  // namespace fabricsim

@@ -4,7 +4,7 @@
 
 namespace fabricsim {
 
-const PcieGeneration& pcie_generation(const LinkCatalog& links, int generation, const std::string& key) {
+const PcieGeneration& pcie_generation(const LinkCatalog& links, int generation, std::string_view key) {
   return catalog_entry(links.pcie, fmt::format("gen{}", generation), key);
 }
 

@@ -4,6 +4,7 @@
 
 #include <map>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "core/enum_names.hpp"
@@ -78,10 +79,10 @@ struct LinkCatalog {
   Bandwidth staging_rate;
 };
 
-/// The entry of a catalog. If there is none, blames `key` and suggests a name.
+/// The entry of a catalog. If there is none, blames `key` and suggests a name. The names are views, so that compilers
+/// can see that the result refers to neither.
 template <class Entry>
-const Entry& catalog_entry(const std::map<std::string, Entry>& entries, const std::string& name,
-                           const std::string& key) {
+const Entry& catalog_entry(const std::map<std::string, Entry>& entries, std::string_view name, std::string_view key) {
   std::vector<std::string> known;
   for (const auto& [candidate, entry] : entries) {
     if (same_name(candidate, name)) {
@@ -89,10 +90,11 @@ const Entry& catalog_entry(const std::map<std::string, Entry>& entries, const st
     }
     known.push_back(candidate);
   }
-  throw InputError(key, fmt::format("{} is not in cluster.links; {}", in_quotes(name), suggestion(name, known)));
+  throw InputError(std::string(key),
+                   fmt::format("{} is not in cluster.links; {}", in_quotes(name), suggestion(name, known)));
 }
 
-const PcieGeneration& pcie_generation(const LinkCatalog& links, int generation, const std::string& key);
+const PcieGeneration& pcie_generation(const LinkCatalog& links, int generation, std::string_view key);
 
 /// The slowest generation of switch that is as fast as the NICs, or else the fastest.
 const NetworkSwitchKind& switch_for(const NetworkKind& kind, Bandwidth nic_speed);

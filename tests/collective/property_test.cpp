@@ -79,7 +79,7 @@ TEST(Properties, WhatEntersTheNetworkLeavesIt) {
     for (const auto& [link, bytes] : link_bytes(draw.planner, draw.ranks, draw.traffic)) {
       const LinkKind kind = draw.fabric.healthy_link(link).kind;
       const bool leaves = kind == LinkKind::nic ? draw.fabric.link_name(link).ends_with("leaf")
-                                                : (link - draw.fabric.nvlink_leaf_uplink(0)) % 2 == 0;
+                                                : draw.fabric.nvlink_network().links().leads_out(link);
       if (kind >= LinkKind::nic) {
         sums[kind][leaves ? 0 : 1] += bytes;
       }

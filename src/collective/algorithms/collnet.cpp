@@ -27,17 +27,17 @@ void sharp_between_islands(LoadWriter& writer, Operation operation) {
   for (const Island& island : placement.islands()) {
     writer.through_nics(island, sharp_exchange(operation, islands));
   }
-  if (placement.network_switches() == 1) {
+  if (placement.longest_way().switches == 1) {
     return;
   }
   // A switch merges the streams below it into one. For a gather it passes on the parts that its islands hold.
-  writer.for_each_uplink(Measure::islands, [&](LinkId uplink, bool /*is_leaf*/, const Tally& below) {
-    const double held = below.total / islands;
+  for (const Cut& cut : writer.cuts()) {
+    const double held = cut.total / islands;
     if (held < 1 - 1e-9) {
-      writer.add(uplink, operation == Operation::all_gather ? held : below.largest);
-      writer.add(uplink + 1, operation == Operation::reduce_scatter ? held : below.largest);
+      writer.add(cut.links.out, operation == Operation::all_gather ? held : cut.largest);
+      writer.add(cut.links.in, operation == Operation::reduce_scatter ? held : cut.largest);
     }
-  });
+  }
 }
 
 Stages collnet_stages(const Request& request) {

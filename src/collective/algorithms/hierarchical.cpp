@@ -52,15 +52,16 @@ void hierarchical_loads(LoadWriter& writer, int variant) {
   const std::vector<Island>& islands = writer.placement().islands();
   const int widest = std::ranges::max(islands, {}, &Island::ranks).ranks;
   const double shares = widest;
-  for (std::size_t index = 0; index < islands.size(); ++index) {
-    const Island& island = islands[index];
+  for (const Island& island : islands) {
     if (variant == inside_islands) {
       writer.ring_inside(island,
                          bus_factor(Operation::all_gather, island.ranks) / bus_factor(Operation::all_gather, widest));
     } else {
       writer.through_nics(island, {shares, shares});
-      writer.between(island, islands[(index + 1) % islands.size()], shares);
     }
+  }
+  if (variant == between_islands) {
+    writer.around(shares);
   }
 }
 

@@ -58,9 +58,14 @@ void ring_loads(LoadWriter& writer, int variant) {
       writer.ring_inside(island, 1);
     } else {
       writer.ring_leaving(island);
-      writer.between(island, next, 1);
       writer.through_nics(next, {.in = 1});
+      if (variant != closed_ring) {
+        writer.between(island, next, 1);
+      }
     }
+  }
+  if (variant == closed_ring && islands.size() > 1) {
+    writer.around(1);
   }
 }
 

@@ -1,6 +1,7 @@
 #include "collective/placement/placement.hpp"
 
 #include <algorithm>
+#include <bit>
 
 namespace fabricsim {
 
@@ -13,17 +14,17 @@ void Placement::place(Group group) {
     }
   }
   group_ = group;
-  leaves_its_leaf_ = false;
+  goes_far_ = false;
   find_hosts();
-  if (fabric_.has_failed_leaf() && network_switches() > 1) {
-    avoid_failed_leaves();
+  if (fabric_.has_failed_switch() && longest_way().switches > 1) {
+    avoid_failed_switches();
   } else {
     find_islands();
   }
 }
 
-void Placement::avoid_failed_leaves() {
-  leaves_its_leaf_ = true;
+void Placement::avoid_failed_switches() {
+  goes_far_ = true;
   find_hosts();
   find_islands();
 }
@@ -47,7 +48,9 @@ void Placement::find_hosts() {
     std::ranges::sort(hosts_, {}, &Host::node);
   }
   is_aligned_ = true;
+  nodes_.clear();
   for (Host& host : hosts_) {
+    nodes_.push_back(host.node);
     host.subset = &subsets_.subset(host.key);
     const Subset& first = *hosts_.front().subset;
     is_aligned_ = is_aligned_ && (host.subset == &first || host.subset->shares_rails_with(first));
@@ -81,16 +84,9 @@ Rank Placement::rank_outside(const Island& island) const {
   return (&island == &islands_.front() ? islands_.back() : islands_.front()).hosts.front().first_rank;
 }
 
-int Placement::network_switches() const {
-  const SwitchNetwork& network = fabric_.network();
-  const int first = network.leaf_of(hosts_.front().node, 0);
-  const int last = network.leaf_of(hosts_.back().node, 0);
-  const bool changes_rail = first == last && !is_aligned_ && network.rails() > 1;
-  return network.switches_between(first, changes_rail ? first + 1 : last);
-}
-
 std::uint64_t Placement::shape() const {
-  std::uint64_t hash = islands_.size() > 1 ? network_switches() : 0;
+  const Way way = islands_.size() > 1 ? longest_way() : Way{};
+  std::uint64_t hash = hash_with(way.switches, std::bit_cast<std::uint64_t>(way.latency.value()));
   for (const Island& island : islands_) {
     for (const Host& host : island.hosts) {
       hash = hash_with(hash, host.subset->signature + island.hosts.size());
@@ -120,8 +116,9 @@ void Placement::throw_no_route(Rank without_nic, Rank other) const {
     throw InputError(fabric_.cluster().node ? "cluster.node.nics" : "cluster.groups",
                      fmt::format("{}: node {} has no NIC; give it at least one", pair, node));
   }
-  throw InputError("cluster.degraded",
-                   fmt::format("{}: every NIC of node {} has failed, or its leaf has; leave the node out", pair, node));
+  throw InputError(
+      "cluster.degraded",
+      fmt::format("{}: every NIC of node {} has failed, or its switch has; leave the node out", pair, node));
 }
 
 }  // namespace fabricsim

@@ -30,8 +30,8 @@ class Placement {
 
   /// Throws an InputError if one of the GPUs has failed.
   void place(Group group);
-  /// Places the same group without the NICs whose leaf has lost its uplinks. `place` does so where it sees the need.
-  void avoid_failed_leaves();
+  /// Places the same group without the NICs that a failed switch has cut off. `place` does so where it sees the need.
+  void avoid_failed_switches();
   /// Throws an InputError if an island cannot reach the others.
   void require_routes() const;
 
@@ -42,8 +42,8 @@ class Placement {
   const std::vector<Island>& islands() const { return islands_; }
   /// Whether every host has its GPUs on the same rails.
   bool is_aligned() const { return is_aligned_; }
-  /// Switches on the longest way between two hosts.
-  int network_switches() const;
+  /// Through the network, from one host to the next.
+  Way longest_way() const { return fabric_.topology().longest_way(nodes_, !is_aligned_); }
 
   /// Equal for groups that are placed alike.
   std::uint64_t shape() const;
@@ -58,16 +58,17 @@ class Placement {
  private:
   void find_hosts();
   void find_islands();
-  int variant_of(const NodePlace& node) const { return leaves_its_leaf_ ? node.variant_beyond_leaf : node.variant; }
+  int variant_of(const NodePlace& node) const { return goes_far_ ? node.far_variant : node.variant; }
 
   const Fabric& fabric_;
   SubsetCache subsets_;
   Group group_;
   std::vector<Host> hosts_;
+  std::vector<int> nodes_;  ///< of the hosts
   std::vector<Island> islands_;
   std::vector<int> host_index_;  ///< by node; -1 between calls
   bool is_aligned_ = true;
-  bool leaves_its_leaf_ = false;
+  bool goes_far_ = false;
 };
 
 }  // namespace fabricsim

@@ -1,11 +1,12 @@
 #include "fabric/network/bisection.hpp"
 
 #include <algorithm>
-#include <array>
 #include <bit>
 #include <cmath>
 #include <map>
 #include <set>
+
+#include "fabric/network/nested_cuts.hpp"
 
 namespace fabricsim {
 namespace {
@@ -15,33 +16,22 @@ Bandwidth working_line_rate(const Fabric& fabric, LinkId link) {
   return healthy.capacity > Bandwidth{} ? healthy.line_rate * (fabric.capacity(link) / healthy.capacity) : Bandwidth{};
 }
 
-/// What the two halves can bring to one switch of a tree. The most that flows is found from the leaves up: each switch
-/// pairs off what it can, and passes up as much of the rest as its uplinks take.
-struct Offer {
-  std::array<Bandwidth, 2> halves;
-
-  Bandwidth paired() const { return std::min(halves[0], halves[1]); }
-  void pass_up(Offer& above, Bandwidth uplinks) const {
-    for (std::size_t half = 0; half < halves.size(); ++half) {
-      above.halves[half] += std::min(halves[half] - paired(), uplinks);
-    }
-  }
-};
-
 Bandwidth across_nvswitches(const Fabric& fabric) {
-  std::map<int, Offer> leaves;
+  const NvlinkNetwork& domain = fabric.nvlink_network();
+  std::map<std::optional<int>, Halves> leaves;
   for (Rank rank = 0; rank < fabric.rank_count(); ++rank) {
     const NodePlace& place = fabric.place(fabric.node_of(rank));
     const LinkId port = place.first_link + fabric.wiring(place.kind).port_out(rank - place.first_rank);
-    leaves[place.nvlink_leaf].halves[rank < fabric.rank_count() / 2 ? 0 : 1] += working_line_rate(fabric, port);
+    leaves[domain.bundle_above(fabric.node_of(rank))][rank < fabric.rank_count() / 2 ? 0 : 1] +=
+        working_line_rate(fabric, port);
   }
   Bandwidth flow;
-  Offer spine;
-  for (const auto& [leaf, offer] : leaves) {
-    flow += offer.paired();
-    offer.pass_up(spine, leaf < 0 ? Bandwidth{} : working_line_rate(fabric, fabric.nvlink_leaf_uplink(leaf)));
+  Halves spines;
+  for (const auto& [uplinks, halves] : leaves) {
+    flow += paired(halves);
+    pass_up(halves, uplinks ? domain.links()[*uplinks].link.line_rate : Bandwidth{}, spines);
   }
-  return flow + spine.paired();
+  return flow + paired(spines);
 }
 
 /// Of all even cuts of a small mesh; of a large one, the cut down the middle. Zero if a cut meets no NVLink.
@@ -97,8 +87,9 @@ int middle_node(const Fabric& fabric) {
   return middle;
 }
 
-std::vector<Offer> leaf_offers(const Fabric& fabric, int middle) {
-  std::vector<Offer> leaves(fabric.network().leaves().size());
+Bandwidth across_network(const Fabric& fabric, int middle) {
+  const Topology& topology = fabric.topology();
+  std::vector<Halves> halves(topology.access_count());
   std::vector<std::set<int>> nics_in_use;
   for (const NodeVariant& variant : fabric.variants()) {
     std::set<int>& nics = nics_in_use.emplace_back();
@@ -107,35 +98,12 @@ std::vector<Offer> leaf_offers(const Fabric& fabric, int middle) {
     }
   }
   for (int node = 0; node < fabric.node_count(); ++node) {
-    const NodePlace& place = fabric.place(node);
-    for (const int nic : nics_in_use[place.variant]) {
-      const LinkId port = place.first_link + fabric.wiring(place.kind).nic_out(nic);
-      leaves[fabric.network().leaf_of(node, nic)].halves[node < middle ? 0 : 1] += working_line_rate(fabric, port);
+    for (const int nic : nics_in_use[fabric.place(node).variant]) {
+      halves[topology.access_of({node, nic})][node < middle ? 0 : 1] +=
+          working_line_rate(fabric, fabric.nic_links({node, nic}).out);
     }
   }
-  return leaves;
-}
-
-Bandwidth across_network(const Fabric& fabric, int middle) {
-  const SwitchNetwork& network = fabric.network();
-  const std::vector<Offer> leaves = leaf_offers(fabric, middle);
-  std::vector<Offer> pods(std::max<std::size_t>(network.pods().size(), 1));
-  Bandwidth flow;
-  for (int leaf = 0; leaf < std::ssize(leaves); ++leaf) {
-    flow += leaves[leaf].paired();
-    leaves[leaf].pass_up(pods[network.pod_of_leaf(leaf)], working_line_rate(fabric, fabric.leaf_uplink(leaf)));
-  }
-  // A dragonfly's group has links to every other, and only those to the far half cross the cut.
-  const auto groups = static_cast<double>(pods.size());
-  const double crossing = network.is_dragonfly() && groups > 1 ? std::ceil(groups / 2) / (groups - 1) : 1;
-  Offer core;
-  for (int pod = 0; pod < std::ssize(pods); ++pod) {
-    flow += pods[pod].paired();
-    if (!network.pods().empty()) {
-      pods[pod].pass_up(core, working_line_rate(fabric, fabric.pod_uplink(pod)) * crossing);
-    }
-  }
-  return flow + core.paired();
+  return topology.bisection(halves);
 }
 
 }  // namespace

@@ -16,7 +16,7 @@ NodeWiring::NodeWiring(const Node& node, const Cluster& cluster)
   first_staging_ = static_cast<LinkId>(links_.size());
   for (int gpu = 0; gpu < gpus(); ++gpu) {
     const Bandwidth rate = cluster.links.staging_rate;
-    links_.push_back({{LinkKind::host_staging, rate, rate}, "host buffer", fmt::format("GPU {}", gpu)});
+    links_.push_back({{LinkKind::host_staging, rate, rate}, {DeviceKind::host_buffer}, {DeviceKind::gpu, gpu}});
   }
   add_nvlinks(cluster);
   mark_links_that_cannot_fill();
@@ -40,15 +40,15 @@ void NodeWiring::add_nvlinks(const Cluster& cluster) {
     return Link{LinkKind::nvlink, rate, rate * efficiency};
   };
   for (int from = 0; from < gpus(); ++from) {
-    const std::string name = fmt::format("GPU {}", from);
+    const NodeDevice name{DeviceKind::gpu, from};
     if (has_switch()) {
-      links_.push_back({bundle(nvlinks(from, from)), name, "NVSwitch"});
-      links_.push_back({bundle(nvlinks(from, from)), "NVSwitch", name});
+      links_.push_back({bundle(nvlinks(from, from)), name, {DeviceKind::nvswitch}});
+      links_.push_back({bundle(nvlinks(from, from)), {DeviceKind::nvswitch}, name});
     }
     for (int to = 0; to < gpus(); ++to) {
       if (matrix_[from][to] > 0) {
         direct_[from][to] = static_cast<LinkId>(links_.size());
-        links_.push_back({bundle(matrix_[from][to]), name, fmt::format("GPU {}", to)});
+        links_.push_back({bundle(matrix_[from][to]), name, {DeviceKind::gpu, to}});
       }
     }
   }

@@ -33,39 +33,40 @@ PcieTree::PcieTree(const Node& node, const Cluster& cluster, std::vector<NodeLin
   const Pcie pcie = laid_out_pcie(node);
   const PcieGeneration& generation = pcie_generation(cluster.links, *pcie.generation, "cluster.links.pcie");
   for (int socket = 0; socket < *pcie.sockets; ++socket) {
-    const std::string name = fmt::format("CPU {}", socket);
-    const std::string others = *pcie.sockets == 2 ? fmt::format("CPU {}", 1 - socket) : "other CPUs";
+    const NodeDevice name{DeviceKind::cpu, socket};
+    const auto others =
+        *pcie.sockets == 2 ? NodeDevice{DeviceKind::cpu, 1 - socket} : NodeDevice{DeviceKind::other_cpus};
     devices_.push_back({name, std::nullopt, static_cast<LinkId>(links.size())});
     const Link between{LinkKind::socket_link, *pcie.socket_link, *pcie.socket_link};
     links.push_back({between, name, others});
     links.push_back({between, others, name});
-    links.push_back({{LinkKind::host_memory, *pcie.host_memory, *pcie.host_memory}, name, "memory"});
+    links.push_back({{LinkKind::host_memory, *pcie.host_memory, *pcie.host_memory}, name, {DeviceKind::memory}});
   }
   first_switch_ = static_cast<Device>(devices_.size());
-  for (std::size_t index = 0; index < pcie.switches.size(); ++index) {
+  for (int index = 0; index < std::ssize(pcie.switches); ++index) {
     const PcieSlot& slot = pcie.switches[index];
-    add_device(fmt::format("PCIe switch {}", index), slot, pcie_link(LinkKind::pcie_uplink, generation, slot), links);
+    add_device({DeviceKind::pcie_switch, index}, slot, pcie_link(LinkKind::pcie_uplink, generation, slot), links);
   }
   first_gpu_ = static_cast<Device>(devices_.size());
-  for (std::size_t index = 0; index < pcie.gpus.size(); ++index) {
+  for (int index = 0; index < std::ssize(pcie.gpus); ++index) {
     const PcieSlot& slot = pcie.gpus[index];
-    add_device(fmt::format("GPU {}", index), slot, gpu_host_link(node, cluster.links, slot), links);
+    add_device({DeviceKind::gpu, index}, slot, gpu_host_link(node, cluster.links, slot), links);
   }
   first_nic_ = static_cast<Device>(devices_.size());
-  for (std::size_t index = 0; index < pcie.nics.size(); ++index) {
+  for (int index = 0; index < std::ssize(pcie.nics); ++index) {
     const PcieSlot& slot = pcie.nics[index];
     const Bandwidth port = *node.nic_speed * network_kind(cluster).efficiency;
     const Bandwidth capacity = std::min(port, pcie_link(LinkKind::pcie, generation, slot).capacity);
-    add_device(fmt::format("NIC {}", index), slot, {LinkKind::nic, *node.nic_speed, capacity}, links);
+    add_device({DeviceKind::nic, index}, slot, {LinkKind::nic, *node.nic_speed, capacity}, links);
   }
 }
 
-void PcieTree::add_device(std::string name, const PcieSlot& slot, const Link& link, std::vector<NodeLink>& links) {
+void PcieTree::add_device(NodeDevice name, const PcieSlot& slot, const Link& link, std::vector<NodeLink>& links) {
   const Device parent = slot.socket ? *slot.socket : first_switch_ + *slot.pcie_switch;
   const auto first = static_cast<LinkId>(links.size());
   links.push_back({link, name, devices_[parent].name});
   links.push_back({link, devices_[parent].name, name});
-  devices_.push_back({std::move(name), parent, first});
+  devices_.push_back({name, parent, first});
 }
 
 std::vector<PcieTree::Device> PcieTree::way_up(Device device) const {

@@ -1,19 +1,19 @@
 #pragma once
 
 #include <optional>
-#include <string>
 #include <vector>
 
 #include "fabric/cluster.hpp"
 #include "fabric/link.hpp"
+#include "fabric/node/device.hpp"
 
 namespace fabricsim {
 
 /// A link inside a node, with the devices at its ends.
 struct NodeLink {
   Link link;
-  std::string from;
-  std::string to;
+  NodeDevice from;
+  NodeDevice to;
 };
 
 /// How far apart two devices are, in the terms of `nvidia-smi topo -m`.
@@ -44,12 +44,12 @@ class PcieTree {
 
  private:
   struct Vertex {
-    std::string name;
+    NodeDevice name;
     std::optional<Device> parent;  ///< none for a socket, whose links lead to the other sockets
     LinkId up = 0;
   };
 
-  void add_device(std::string name, const PcieSlot& slot, const Link& link, std::vector<NodeLink>& links);
+  void add_device(NodeDevice name, const PcieSlot& slot, const Link& link, std::vector<NodeLink>& links);
   std::vector<Device> way_up(Device device) const;
 
   std::vector<Vertex> devices_;

@@ -62,11 +62,9 @@ Facts size_facts(const Campaign& choice) {
           {"Cost", cost_line(choice)},
           {"Power", fmt::format("{} at the peak, with cooling; {} in all", human(choice.upkeep.peak_power),
                                 human(choice.run.value().energy))},
-          {"Network", parts.switches() == 0
-                          ? "none"
-                          : fmt::format("{} ({} leaf, {} spine, {} core) and {}", counted(parts.switches(), "switch"),
-                                        with_commas(parts.leaf_switches), with_commas(parts.spine_switches),
-                                        with_commas(parts.core_switches), counted(parts.cables(), "cable"))}}};
+          {"Network", parts.switches() == 0 ? "none"
+                                            : fmt::format("{} ({}) and {}", counted(parts.switches(), "switch"),
+                                                          parts.switch_levels(), counted(parts.cables(), "cable"))}}};
 }
 
 Table frontier_table(const Sizing& sizing, const Campaign& choice) {

@@ -103,12 +103,19 @@ Diagram coloured_by_load(const Fabric& fabric, const LinkTraffic& traffic, const
   return diagram;
 }
 
-int node_of_link(const Fabric& fabric, LinkId link) {
-  int node = 0;
-  while (node + 1 < fabric.node_count() && fabric.place(node + 1).first_link <= link) {
-    ++node;
+Wiring network_wiring(const Fabric& fabric) {
+  constexpr double width = 16;
+  constexpr double gap = 0.06;
+  const Drawing drawing = drawing_of(fabric);
+  Wiring wiring;
+  for (const Drawing::Box& box : drawing.boxes()) {
+    wiring.boxes.push_back(
+        {box.kind, box.index, box.name(), box.row, {width * box.start + gap, width * box.end - gap}});
   }
-  return node;
+  for (const auto& [ends, links] : drawing.lines()) {
+    wiring.wires.push_back({ends.first, ends.second, links});
+  }
+  return wiring;
 }
 
 }  // namespace
@@ -140,7 +147,7 @@ std::vector<Chart> load_charts(const Fabric& fabric, const LinkTraffic& traffic)
   std::ranges::stable_sort(links, std::greater<>(), [&](LinkId link) { return traffic.load(link); });
   const double scale = full_scale(traffic.load(links.front()));
   const auto inside = std::ranges::find_if(links, [&](LinkId link) { return fabric.is_inside_node(link); });
-  const int node = inside == links.end() ? 0 : node_of_link(fabric, *inside);
+  const int node = inside == links.end() ? 0 : fabric.node_of_link(*inside);
   std::vector<Chart> charts;
   charts.push_back({fmt::format("Link load inside node {}{}", node, fabric.node_count() > 1 ? ", the busiest" : ""),
                     "The share of each link's capacity that is used over the whole step, in its busier direction.",

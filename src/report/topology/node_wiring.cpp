@@ -1,5 +1,3 @@
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <map>
 #include <set>
@@ -9,12 +7,14 @@
 namespace fabricsim::chart {
 namespace {
 
+bool is_endpoint(const NodeDevice& device) { return device.kind == DeviceKind::gpu || device.kind == DeviceKind::nic; }
+
 /// Lays the PCIe tree out so that a parent is as wide as its children together, and every link drops straight down.
 class NodeLayout {
  public:
   NodeLayout(const NodeWiring& wiring, LinkId first_link) : wiring_(wiring) {
-    std::vector<std::string> sockets;
-    std::set<std::pair<std::string, std::string>> pairs;
+    std::vector<NodeDevice> sockets;
+    std::set<std::pair<NodeDevice, NodeDevice>> pairs;
     for (const auto& [link, from, to] : wiring.links()) {
       const bool is_in_tree =
           link.kind != LinkKind::nvlink && link.kind != LinkKind::socket_link && link.kind != LinkKind::host_staging;
@@ -24,7 +24,7 @@ class NodeLayout {
         children_[to].push_back(from);  // of a pair of links, the one toward the socket comes first
       }
     }
-    for (const std::string& socket : sockets) {
+    for (const NodeDevice& socket : sockets) {
       place(socket, 0);
       next_column_ += 0.75;
     }
@@ -35,50 +35,51 @@ class NodeLayout {
   Wiring finish() && { return std::move(drawn_); }
 
  private:
-  std::size_t add_box(const std::string& name, int row, Interval columns) {
-    const std::size_t space = std::min(name.rfind(' '), name.size());
-    boxes_[name] = drawn_.boxes.size();
-    drawn_.boxes.push_back({name.substr(0, space), name.substr(std::min(space + 1, name.size())), name, row, columns});
+  std::size_t add_box(const NodeDevice& device, int row, Interval columns) {
+    boxes_[device] = drawn_.boxes.size();
+    devices_.push_back(device);
+    drawn_.boxes.push_back({std::string(name_of(device.kind)), device.index ? std::to_string(*device.index) : "",
+                            device.name(), row, columns});
     return drawn_.boxes.size() - 1;
   }
 
   /// GPUs and NICs take turns, since they stand in different rows and can then be wider than a column.
-  std::vector<std::string> ordered_children(const std::string& name) {
-    std::vector<std::pair<int, std::string>> turns;
-    std::map<std::string, int> seen;
-    for (const std::string& child : children_[name]) {
-      const std::string kind = child.substr(0, 3);
-      turns.emplace_back(kind == "GPU" || kind == "NIC" ? seen[kind]++ : -1, child);
+  std::vector<NodeDevice> ordered_children(const NodeDevice& parent) {
+    std::vector<std::pair<int, NodeDevice>> turns;
+    std::map<DeviceKind, int> seen;
+    for (const NodeDevice& child : children_[parent]) {
+      turns.emplace_back(is_endpoint(child) ? seen[child.kind]++ : -1, child);
     }
-    std::ranges::stable_sort(turns, {}, &std::pair<int, std::string>::first);
-    std::vector<std::string> ordered;
+    std::ranges::stable_sort(turns, {}, &std::pair<int, NodeDevice>::first);
+    std::vector<NodeDevice> ordered;
     ordered.reserve(turns.size());
-    for (auto& turn : turns) {
-      ordered.push_back(std::move(turn.second));
+    for (const auto& turn : turns) {
+      ordered.push_back(turn.second);
     }
     return ordered;
   }
 
-  void place(const std::string& name, int depth) {
+  void place(const NodeDevice& name, int depth) {
     const std::size_t box = add_box(name, depth, {next_column_ + 0.06});
-    const std::vector<std::string> children = ordered_children(name);
-    for (const std::string& child : children) {
+    const std::vector<NodeDevice> children = ordered_children(name);
+    for (const NodeDevice& child : children) {
       place(child, depth + 1);
     }
     next_column_ += children.empty() ? 1 : 0;
     drawn_.boxes[box].columns.end = next_column_ - 0.06;
-    if (Box& placed = drawn_.boxes[box]; placed.kind != "GPU" && placed.kind != "NIC") {
+    if (Box& placed = drawn_.boxes[box]; !is_endpoint(name)) {
       deepest_switch_ = std::max(deepest_switch_, depth);
-      placed.kind = placed.kind == "PCIe switch" && children.size() < 4 ? "switch" : placed.kind;
+      placed.kind = name.kind == DeviceKind::pcie_switch && children.size() < 4 ? "switch" : placed.kind;
     }
   }
 
   void settle_rows() {
     const int gpu_row = deepest_switch_ + (wiring_.nics() > 0 ? 2 : 1);
     std::vector<Box*> devices;
-    for (Box& box : drawn_.boxes) {
-      if (box.kind == "GPU" || box.kind == "NIC") {
-        box.row = box.kind == "GPU" ? gpu_row : deepest_switch_ + 1;
+    for (const NodeDevice& device : devices_) {
+      if (is_endpoint(device)) {
+        Box& box = drawn_.boxes[boxes_.at(device)];
+        box.row = device.kind == DeviceKind::gpu ? gpu_row : deepest_switch_ + 1;
         devices.push_back(&box);
       }
     }
@@ -91,7 +92,7 @@ class NodeLayout {
       }
     }
     if (wiring_.has_switch()) {
-      add_box("NVSwitch", gpu_row + 1, {margin, next_column_ - 0.75});
+      add_box({DeviceKind::nvswitch}, gpu_row + 1, {margin, next_column_ - 0.75});
     }
   }
 
@@ -103,8 +104,7 @@ class NodeLayout {
       auto to = boxes_.find(link.to);
       const bool joins_sockets = link.link.kind == LinkKind::socket_link;
       if (joins_sockets && from != boxes_.end() && to == boxes_.end()) {
-        to = boxes_.find(
-            fmt::format("CPU {}", std::stoi(drawn_.boxes[from->second].index) + 1));  // more than two, in a row
+        to = boxes_.find({DeviceKind::cpu, link.from.index.value_or(0) + 1});  // more than two, in a row
       }
       if (from != boxes_.end() && to != boxes_.end()) {
         Wire& wire =
@@ -121,8 +121,9 @@ class NodeLayout {
   static constexpr double margin = 0.25;
 
   const NodeWiring& wiring_;
-  std::map<std::string, std::vector<std::string>> children_;
-  std::map<std::string, std::size_t> boxes_;
+  std::map<NodeDevice, std::vector<NodeDevice>> children_;
+  std::map<NodeDevice, std::size_t> boxes_;
+  std::vector<NodeDevice> devices_;  ///< of each box
   Wiring drawn_;
   double next_column_ = margin;
   int deepest_switch_ = 0;

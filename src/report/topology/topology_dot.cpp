@@ -6,7 +6,6 @@
 #include <set>
 
 #include "core/format.hpp"
-#include "fabric/inventory.hpp"
 
 namespace fabricsim {
 namespace {
@@ -26,10 +25,10 @@ std::string_view link_colour(LinkKind kind) {
   if (kind == LinkKind::nvlink || kind == LinkKind::nvlink_uplinks || kind == LinkKind::cpu_nvlink) {
     return "#3a8a2e";
   }
-  return kind >= LinkKind::leaf_uplinks ? "#2b6cb0" : "#777777";
+  return kind >= LinkKind::nic ? "#2b6cb0" : "#777777";
 }
 
-class Drawing {
+class DotGraph {
  public:
   void box(const std::string& id, const std::string& label, std::string_view fill) {
     if (boxes_.insert(id).second) {
@@ -62,17 +61,17 @@ constexpr std::string_view gpu_fill = "#d9f0d3";
 constexpr std::string_view host_fill = "#eeeeee";
 constexpr std::string_view network_fill = "#d6e6f7";
 
-std::string device_id(int node, const std::string& device) { return fmt::format("node {} {}", node, device); }
+std::string device_id(int node, const NodeDevice& device) { return fmt::format("node {} {}", node, device.name()); }
 
-std::string_view device_fill(const std::string& device) {
-  if (device.starts_with("NIC")) {
+std::string_view device_fill(const NodeDevice& device) {
+  if (device.kind == DeviceKind::nic) {
     return network_fill;
   }
-  return device.starts_with("GPU") || device == "NVSwitch" ? gpu_fill : host_fill;
+  return device.kind == DeviceKind::gpu || device.kind == DeviceKind::nvswitch ? gpu_fill : host_fill;
 }
 
 /// From top to bottom: NICs, CPUs and their switches, GPUs, NVSwitches.
-void draw_node(Drawing& drawing, const NodeWiring& wiring, int node) {
+void draw_node(DotGraph& drawing, const NodeWiring& wiring, int node) {
   const Node& described = wiring.node();
   drawing.line(fmt::format("subgraph cluster_node_{} {{", node));
   drawing.line(fmt::format("label={}; labelloc=b;",
@@ -87,8 +86,8 @@ void draw_node(Drawing& drawing, const NodeWiring& wiring, int node) {
         (is_sockets && described.pcie.sockets == 1)) {
       continue;
     }
-    drawing.box(device_id(node, from), from, device_fill(from));
-    drawing.box(device_id(node, to), to, device_fill(to));
+    drawing.box(device_id(node, from), from.name(), device_fill(from));
+    drawing.box(device_id(node, to), to.name(), device_fill(to));
     // A pair of links comes with the one toward the socket first.
     const bool from_is_upper = link.kind == LinkKind::nic || link.kind == LinkKind::nvlink;
     const bool is_mesh = link.kind == LinkKind::nvlink && !wiring.has_switch();
@@ -99,70 +98,51 @@ void draw_node(Drawing& drawing, const NodeWiring& wiring, int node) {
   drawing.line("}");
 }
 
-void draw_domain(Drawing& drawing, const Fabric& fabric, int node, const std::string& others) {
+void draw_domain(DotGraph& drawing, const Fabric& fabric, int node, const std::string& others) {
   const NodePlace& place = fabric.place(node);
   const Node& described = fabric.wiring(place.kind).node();
   if (*described.nvlink_domain == described.gpus) {
     return;
   }
-  const std::string id = device_id(node, "domain");
+  const std::string id = fmt::format("node {} domain", node);
+  const NvlinkNetwork& domains = fabric.nvlink_network();
+  const std::optional<int> bundle = domains.bundle_above(node);
   const std::string uplinks =
-      place.nvlink_leaf < 0
-          ? "full rate"
-          : human(fabric.healthy_link(fabric.nvlink_leaf_uplink(place.nvlink_leaf)).line_rate) + " an NVLink leaf";
+      bundle ? human(domains.links()[*bundle].link.line_rate) + " for each set of uplinks" : "full rate";
   drawing.box(id, fmt::format("NVLink domains of {} GPUs", *described.nvlink_domain), gpu_fill);
-  drawing.edge(device_id(node, "NVSwitch"), id, LinkKind::nvlink_uplinks, uplinks);
+  drawing.edge(device_id(node, {DeviceKind::nvswitch}), id, LinkKind::nvlink_uplinks, uplinks);
   drawing.edge(others, id, LinkKind::nvlink_uplinks, uplinks);
 }
 
-void draw_network(Drawing& drawing, const Fabric& fabric, const std::map<int, std::string>& others_by_node) {
-  const SwitchNetwork& network = fabric.network();
-  const Inventory parts = inventory_of(fabric);
-  std::set<int> drawn;
-  for (const auto& [node, others] : others_by_node) {
-    for (int nic = 0; nic < fabric.wiring(fabric.place(node).kind).nics(); ++nic) {
-      const int leaf = network.leaf_of(node, nic);
-      const std::string id = fmt::format("leaf {}", leaf);
-      const std::string rate = human(*fabric.wiring(fabric.place(node).kind).node().nic_speed);
-      drawn.insert(leaf);
-      drawing.box(id, id, network_fill);
-      drawing.edge(id, device_id(node, fmt::format("NIC {}", nic)), LinkKind::leaf_uplinks, rate);
-      if (!others.empty()) {
-        drawing.edge(id, others, LinkKind::leaf_uplinks, rate);
+/// The topology's own drawing. Below it hang the NICs of each group's first node, and a box for its other nodes.
+void draw_network(DotGraph& drawing, const Fabric& fabric, const std::map<int, std::string>& others_by_node) {
+  Drawing switches;
+  const std::vector<std::vector<BoxId>> boxes = fabric.topology().draw(switches);
+  const auto id_of = [](BoxId box) { return fmt::format("switches {}", box); };
+  for (BoxId box = 0; box < switches.boxes().size(); ++box) {
+    drawing.box(id_of(box), switches.boxes()[box].name(), network_fill);
+  }
+  for (const auto& [ends, links] : switches.lines()) {
+    const Link& link = fabric.healthy_link(links.front());
+    drawing.edge(id_of(ends.first), id_of(ends.second), link.kind, human(link.line_rate),
+                 switches.boxes()[ends.first].row == switches.boxes()[ends.second].row);
+  }
+  for (int node = 0; node < fabric.node_count(); ++node) {
+    const auto& [first, others] = *std::prev(others_by_node.upper_bound(node));
+    const NodeWiring& wiring = fabric.wiring(fabric.place(node).kind);
+    const std::string rate = human(*wiring.node().nic_speed);
+    for (int nic = 0; nic < wiring.nics(); ++nic) {
+      for (const BoxId box : boxes[fabric.topology().access_of({node, nic})]) {
+        drawing.edge(id_of(box), node == first ? device_id(node, {DeviceKind::nic, nic}) : others, LinkKind::nic, rate);
       }
     }
-  }
-  if (network.leaves().size() == 1) {
-    return;
-  }
-  const auto uplinks = [&](LinkId link) { return human(fabric.healthy_link(link).line_rate); };
-  drawing.box(
-      "spines",
-      network.is_dragonfly() ? "links within each group" : "spine switches: " + with_commas(parts.spine_switches),
-      network_fill);
-  for (const int leaf : drawn) {
-    drawing.edge("spines", fmt::format("leaf {}", leaf), LinkKind::spine_uplinks, uplinks(fabric.leaf_uplink(leaf)));
-  }
-  if (const Count more = std::ssize(network.leaves()) - std::ssize(drawn); more > 0) {
-    drawing.box("leaves", "more leaves: " + with_commas(more), network_fill);
-    drawing.edge("spines", "leaves", LinkKind::spine_uplinks, uplinks(fabric.leaf_uplink(0)));
-    if (const std::string& others = others_by_node.rbegin()->second; !others.empty()) {
-      drawing.edge("leaves", others, LinkKind::spine_uplinks, uplinks(fabric.leaf_uplink(0)));
-    }
-  }
-  if (!network.pods().empty()) {
-    drawing.box("core",
-                network.is_dragonfly() ? fmt::format("global links between {} groups", network.pods().size())
-                                       : "core switches: " + with_commas(parts.core_switches),
-                network_fill);
-    drawing.edge("core", "spines", LinkKind::global_links, uplinks(fabric.pod_uplink(0)) + " each");
   }
 }
 
 }  // namespace
 
 std::string topology_dot(const Fabric& fabric) {
-  Drawing drawing;
+  DotGraph drawing;
   drawing.line("graph [fontname=Helvetica, nodesep=0.2, ranksep=0.5];");
   drawing.line("node [shape=box, style=\"rounded,filled\", fontname=Helvetica, fontsize=11];");
   drawing.line("edge [fontname=Helvetica, fontsize=10];");
@@ -179,7 +159,7 @@ std::string topology_dot(const Fabric& fabric) {
     }
     first += group.nodes;
   }
-  if (fabric.node_count() > 1 && fabric.nic_count() > 0) {
+  if (fabric.has_network()) {
     draw_network(drawing, fabric, others_by_node);
   }
   return "graph cluster {\n" + drawing.text() + "}\n";

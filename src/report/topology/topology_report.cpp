@@ -5,7 +5,6 @@
 #include <set>
 
 #include "core/format.hpp"
-#include "fabric/inventory.hpp"
 #include "fabric/network/bisection.hpp"
 
 namespace fabricsim {
@@ -44,14 +43,8 @@ Table link_matrix(const NodeWiring& wiring, std::string title) {
 
 std::string network_description(const Fabric& fabric) {
   const Network& network = fabric.cluster().network;
-  std::string text = fmt::format("{}, {}", network.kind, name_of(network.topology));
-  if (fabric.network().leaves().size() > 1) {
-    if (!fabric.network().is_dragonfly()) {
-      text += fmt::format(" in {} levels", fabric.network().levels());
-    }
-    text += fmt::format(", {} a leaf, {:g}:1, {} routing", counted(*network.nodes_per_leaf, "node"),
-                        network.oversubscription, name_of(*network.routing));
-  }
+  const std::string text =
+      fmt::format("{}, {}{}", network.kind, name_of(network.topology), fabric.topology().description());
   return text + (network.sharp ? ", SHARP" : "") + (network.gpudirect ? "" : ", no GPUDirect");
 }
 
@@ -68,10 +61,7 @@ Facts topology_facts(const Fabric& fabric, const Inventory& parts) {
   }
   if (parts.switches() > 0) {
     facts.lines.emplace_back("Network", network_description(fabric));
-    facts.lines.emplace_back(
-        "Switches",
-        fmt::format("{} ({} leaf, {} spine, {} core)", with_commas(parts.switches()), with_commas(parts.leaf_switches),
-                    with_commas(parts.spine_switches), with_commas(parts.core_switches)));
+    facts.lines.emplace_back("Switches", fmt::format("{} ({})", with_commas(parts.switches()), parts.switch_levels()));
     facts.lines.emplace_back("Cables", fmt::format("{} ({} to NICs, {} between switches)", with_commas(parts.cables()),
                                                    with_commas(parts.nic_cables), with_commas(parts.switch_cables)));
   }
@@ -96,10 +86,12 @@ std::set<std::tuple<LinkKind, Bandwidth, Bandwidth>> distinct_links(const Fabric
       }
     }
   }
-  const bool has_uplinks = fabric.node_count() > 1 && fabric.network().leaves().size() > 1;
-  const LinkId end = has_uplinks ? fabric.link_count() : fabric.leaf_uplink(0);
-  for (LinkId link = fabric.nvlink_leaf_uplink(0); link < end; link += 2) {
-    add(fabric.healthy_link(link));
+  for (const Bundles* bundles : {&fabric.nvlink_network().links(), &fabric.topology().links()}) {
+    for (const Bundle& bundle : bundles->all()) {
+      if (bundle.cables > 0 && fabric.node_count() > 1) {
+        add(bundle.link);
+      }
+    }
   }
   return links;
 }
@@ -129,12 +121,12 @@ Report topology_report(const Fabric& fabric) {
                  {"nodes", fabric.node_count()},
                  {"bisection_bytes_per_s", bisection.value()},
                  {"switches", parts.switches()},
-                 {"cables", parts.cables()},
-                 {"leaf_switches", parts.leaf_switches},
-                 {"spine_switches", parts.spine_switches},
-                 {"core_switches", parts.core_switches},
-                 {"nvswitch_chips", parts.nvswitch_chips},
-                 {"nics", parts.nics}};
+                 {"cables", parts.cables()}};
+  for (const SwitchLevel level : all_values<SwitchLevel>()) {
+    report.json[fmt::format("{}_switches", name_of(level))] = parts.switches_of(level);
+  }
+  report.json["nvswitch_chips"] = parts.nvswitch_chips;
+  report.json["nics"] = parts.nics;
   report.blocks.emplace_back(topology_facts(fabric, parts));
   for (int kind = 0; kind < std::ssize(fabric.gpu_kinds()); ++kind) {
     const NodeWiring& wiring = fabric.wiring(kind);

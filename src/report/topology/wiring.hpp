@@ -24,7 +24,4 @@ struct Wiring {
 /// From top to bottom: CPUs, PCIe switches, NICs, GPUs and NVSwitches.
 Wiring node_wiring(const Fabric& fabric, int node);
 
-/// From top to bottom: core, spines, leaves, nodes and NVLink domains. In a large cluster a box stands for a range.
-Wiring network_wiring(const Fabric& fabric);
-
 }  // namespace fabricsim::chart

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "fabric/inventory.hpp"
+#include "fabric/network/inventory.hpp"
 #include "scenario/operations.hpp"
 #include "study/cost/goodput.hpp"
 #include "study/simulate.hpp"

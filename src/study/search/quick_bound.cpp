@@ -15,9 +15,7 @@ Cluster probe_cluster(Cluster cluster, const Node& node, int gpus) {
   cluster.degraded.clear();
   cluster.node = node;
   cluster.nodes = static_cast<int>(ceil_div(gpus, cluster.gpus_per_node.value_or(node.gpus)));
-  cluster.network.oversubscription = 1;
-  cluster.network.spine_oversubscription = 1;
-  cluster.network.routing = Routing::adaptive;
+  cluster.network = without_bottlenecks(cluster.network);
   return cluster;
 }
 

@@ -121,7 +121,7 @@ TEST(Nics, AreDealtToTheNearestGpus) {
 TEST(CanFill, UplinksOnlyWhenTaperedHashedOrDegraded) {
   const auto first_leaf_fills = [](const std::string& rest) {
     const Fabric fabric = fabric_from("node: dgx-h100, nodes: 64, " + rest);
-    return fabric.can_fill(fabric.leaf_uplink(0));
+    return fabric.can_fill(fabric.topology().links().first_link());
   };
   EXPECT_FALSE(first_leaf_fills("degraded: [{nic: 0, speed: 0.5}, {leaf: 1, speed: 0.5}]"));
   EXPECT_TRUE(first_leaf_fills("network: {oversubscription: 1.5}"));

@@ -1,6 +1,6 @@
-#include "fabric/inventory.hpp"
+#include "fabric/network/inventory.hpp"
 
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
 #include "fabric/network/bisection.hpp"
 #include "support/fabrics.hpp"
@@ -13,9 +13,9 @@ double bisection_gb_per_s(const std::string& cluster) { return in_gb_per_s(bisec
 TEST(Inventory, TwoLevelsJoin1024Gpus) {
   // 1,024 NICs take 32 ports of each leaf, and 1,024 uplinks all 64 of each spine.
   const Inventory parts = inventory_of(fabric_from("node: dgx-h100, nodes: 128"));
-  EXPECT_EQ(parts.leaf_switches, 32);
-  EXPECT_EQ(parts.spine_switches, 16);
-  EXPECT_EQ(parts.core_switches, 0);
+  EXPECT_EQ(parts.switches_of(SwitchLevel::leaf), 32);
+  EXPECT_EQ(parts.switches_of(SwitchLevel::spine), 16);
+  EXPECT_EQ(parts.switches_of(SwitchLevel::core), 0);
   EXPECT_EQ(parts.cables(), 2048);
   EXPECT_EQ(parts.nvswitch_chips, 512);
 }
@@ -23,17 +23,17 @@ TEST(Inventory, TwoLevelsJoin1024Gpus) {
 TEST(Inventory, AFullFatTreeHasTheTextbookCounts) {
   // Three levels of k ports join k^3 / 4 hosts with 5 k^2 / 4 switches (Al-Fares and others, 2008).
   const Fabric fabric = fabric_from("node: dgx-h100, nodes: 8192, network: {topology: fat-tree}");
-  EXPECT_EQ(fabric.network().levels(), 3);
+  EXPECT_THAT(fabric.topology().description(), testing::StartsWith(" in 3 levels"));
   EXPECT_EQ(inventory_of(fabric).switches(), 5 * 64 * 64 / 4);
   EXPECT_EQ(inventory_of(fabric).cables(), 3 * 65536);
-  EXPECT_EQ(fabric_from("node: dgx-h100, nodes: 256").network().levels(), 2);
-  EXPECT_EQ(fabric_from("node: dgx-h100, nodes: 257").network().levels(), 3);
-  EXPECT_EQ(fabric_from("node: dgx-h100, nodes: 8193").network().levels(), 4);
+  EXPECT_THAT(fabric_from("node: dgx-h100, nodes: 256").topology().description(), testing::StartsWith(" in 2 levels"));
+  EXPECT_THAT(fabric_from("node: dgx-h100, nodes: 257").topology().description(), testing::StartsWith(" in 3 levels"));
+  EXPECT_THAT(fabric_from("node: dgx-h100, nodes: 8193").topology().description(), testing::StartsWith(" in 4 levels"));
 }
 
 TEST(Inventory, ATaperSavesSpinesAndCables) {
   const Inventory parts = inventory_of(fabric_from("node: dgx-h100, nodes: 128, network: {oversubscription: 4}"));
-  EXPECT_EQ(parts.spine_switches, 4);
+  EXPECT_EQ(parts.switches_of(SwitchLevel::spine), 4);
   EXPECT_EQ(parts.switch_cables, 256);
 }
 
