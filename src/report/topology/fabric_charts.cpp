@@ -103,6 +103,8 @@ Diagram coloured_by_load(const Fabric& fabric, const LinkTraffic& traffic, const
   return diagram;
 }
 
+}  // namespace
+
 Wiring network_wiring(const Fabric& fabric) {
   constexpr double width = 16;
   constexpr double gap = 0.06;
@@ -117,8 +119,6 @@ Wiring network_wiring(const Fabric& fabric) {
   }
   return wiring;
 }
-
-}  // namespace
 
 std::vector<Chart> topology_charts(const Fabric& fabric) {
   constexpr std::size_t most_kinds = 8;

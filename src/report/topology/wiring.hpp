@@ -24,4 +24,7 @@ struct Wiring {
 /// From top to bottom: CPUs, PCIe switches, NICs, GPUs and NVSwitches.
 Wiring node_wiring(const Fabric& fabric, int node);
 
+/// The fabric's own drawing of its switches, nodes and NVLink domains. In a large cluster a box stands for a range.
+Wiring network_wiring(const Fabric& fabric);
+
 }  // namespace fabricsim::chart
