@@ -23,11 +23,17 @@ void add_pictures(Report& report, const Invocation& invocation, const Fabric& fa
   }
 }
 
+Folding folding_of(const Invocation& invocation) {
+  if (invocation.has("--exact")) {
+    return Folding::exact;
+  }
+  return invocation.has("--every-replica") ? Folding::unsampled : Folding::folded;
+}
+
 Report run_simulate(Invocation& invocation) {
   const Scenario scenario = invocation.scenario(invocation.text("JOB"));
   const double own_share = invocation.has("--sensitivity") ? 0.25 : 1;
-  Simulation simulation = simulate(scenario, invocation.has("--exact") ? Folding::exact : Folding::folded,
-                                   invocation.progress().part(0, own_share));
+  Simulation simulation = simulate(scenario, folding_of(invocation), invocation.progress().part(0, own_share));
   Report report = simulate_report(scenario, simulation);
   if (invocation.has("--sensitivity")) {
     const Workers workers(available_cores(), invocation.progress().part(own_share, 1));
@@ -48,7 +54,8 @@ Command simulate_command() {
           "fabricsim simulate llama-3-70b --set cluster.nodes=128",
           {{.name = "JOB", .help = "A job's YAML file, or an example's name", .required = true},
            set_option(),
-           {.name = "--exact", .help = "Run every GPU and link, with no folding: slower, and the same answer"},
+           {.name = "--exact", .help = "Run every GPU and link, with no folding: much slower, to check the answer"},
+           {.name = "--every-replica", .help = "Fold, but run no sample where an irregular cluster would be slow"},
            {.name = "--sensitivity", .help = "Add what doubling each rate, or halving latency, would gain"},
            csv_option(),
            html_option(),

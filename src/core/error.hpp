@@ -35,4 +35,10 @@ class MissingKey : public InputError {
   explicit MissingKey(const InputError& error) : InputError(error) {}
 };
 
+/// The input is sound, but past one of the limits. A search goes on without a candidate that throws it.
+class LimitError : public InputError {
+ public:
+  using InputError::InputError;
+};
+
 }  // namespace fabricsim

@@ -1,14 +1,10 @@
 #include "engine/event_loop.hpp"
 
-#include <fmt/core.h>
-
 #include <cmath>
 #include <queue>
 #include <stdexcept>
 #include <utility>
 
-#include "core/format.hpp"
-#include "core/limits.hpp"
 #include "engine/dependencies.hpp"
 #include "engine/sharing/active_flows.hpp"
 #include "engine/sharing/gpu_sharing.hpp"
@@ -19,19 +15,13 @@ namespace {
 /// A timeline with a place for every span.
 Timeline blank_timeline(const TaskGraph& graph, FoldedGraph& folded) {
   Timeline timeline{.classes = std::move(folded.classes),
+                    .class_of = std::move(folded.class_of),
                     .lanes = std::move(folded.lanes),
                     .links = std::move(folded.links),
                     .group_lanes = std::move(folded.group_lanes)};
   Count spans = 0;
-  for (TaskId task = 0; task < graph.task_count(); ++task) {
-    spans += std::ssize(timeline.lanes[graph.work_id(task)]);
-  }
-  if (spans > limits::task_runs) {
-    throw InputError(fmt::format(
-        "{} on {} of GPUs that run differently make {} runs, past the limit of {}; let the run fold, use fewer "
-        "micro-batches, or align the stages with nodes and leaves",
-        counted(graph.task_count(), "task"), counted(std::ssize(timeline.classes), "class"), with_commas(spans),
-        with_commas(limits::task_runs)));
+  for (WorkId work = 0; work < std::ssize(graph.works()); ++work) {
+    spans += graph.runs_of(work) * std::ssize(timeline.lanes[work]);
   }
   timeline.spans.reserve(spans);
   timeline.first_span.reserve(graph.task_count() + 1);
@@ -58,16 +48,15 @@ class EventLoop {
     }
   }
 
-  Timeline run() && {
+  Timeline run(const Progress& progress) && {
     for (SpanId span = 0; span < std::ssize(timeline_.spans); ++span) {
       if (dependencies_.is_ready(span)) {
         begin(span, no_span);
       }
     }
-    settle();
-    while (!events_.empty()) {
+    for (Seconds next;; next = events_.top().time) {
       // Events that differ only by rounding happen together, so that their order decides nothing.
-      const Seconds horizon = events_.top().time * (1 + 1e-13);
+      const Seconds horizon = next * (1 + 1e-13);
       while (!events_.empty() && events_.top().time <= horizon) {
         const Event event = events_.top();
         events_.pop();
@@ -77,6 +66,13 @@ class EventLoop {
         }
       }
       settle();
+      if (constexpr Count moments_between_reports = 1024; moment_ % moments_between_reports == 0) {
+        progress.report(static_cast<double>(ended_) / static_cast<double>(timeline_.spans.size()));
+      }
+      progress.check();
+      if (events_.empty()) {
+        break;
+      }
     }
     if (free_activities_.size() != activities_.size()) {
       throw std::runtime_error("a task got no rate, and would never end");
@@ -88,7 +84,7 @@ class EventLoop {
  private:
   static constexpr int idle = -1;
 
-  /// A span under way. `remaining` is in seconds at full speed for compute, and in bytes for a flow.
+  /// A span under way. Compute has `remaining` seconds at full speed left, at the time `since`.
   struct Activity {
     SpanId span = 0;
     const Lane* lane = nullptr;
@@ -193,9 +189,7 @@ class EventLoop {
     const Flow& flow = activity.transfer->flows[activity.phase];
     if (!activity.is_flowing && phases[activity.phase].bytes / flow.lone_rate > Seconds{}) {
       activity.is_flowing = true;
-      activity.remaining = phases[activity.phase].bytes.value();
-      activity.rate = 0;
-      flows_.start(id, flow);
+      flows_.start(id, flow, phases[activity.phase].bytes);
       return;
     }
     if (std::exchange(activity.is_flowing, false)) {
@@ -221,6 +215,7 @@ class EventLoop {
       disturbed_gpus_.push_back(one);
     }
     free_activities_.push_back(id);
+    ++ended_;
     timeline_.spans[span].end = now_;
     dependencies_.end(timeline_.spans[span].task, span, [&](SpanId next) { begin(next, span); });
   }
@@ -237,8 +232,12 @@ class EventLoop {
       }
     }
     disturbed_gpus_.clear();
-    for (const auto& [id, rate] : flows_.new_rates()) {
-      set_rate(id, rate.value());
+    for (const auto& [id, time] : flows_.new_ends(now_)) {
+      if (time) {
+        schedule(id, *time);
+      } else {
+        ++activities_[id].stamp;
+      }
     }
     ++moment_;
   }
@@ -267,13 +266,14 @@ class EventLoop {
   std::vector<int> free_activities_;
   std::priority_queue<Event> events_;
   Seconds now_;
+  Count ended_ = 0;
   Count moment_ = 0;  ///< counts the batches of simultaneous events
 };
 
 }  // namespace
 
-Timeline run_events(const Fabric& fabric, const TaskGraph& graph, FoldedGraph folded) {
-  return EventLoop(fabric, graph, folded).run();
+Timeline run_events(const Fabric& fabric, const TaskGraph& graph, FoldedGraph folded, const Progress& progress) {
+  return EventLoop(fabric, graph, folded).run(progress);
 }
 
 }  // namespace fabricsim

@@ -20,12 +20,13 @@ TeamId TaskGraph::add_team(Team team) {
 
 WorkId TaskGraph::add_work(Work work) {
   works_.push_back(std::move(work));
+  runs_.push_back(0);
   return static_cast<WorkId>(works_.size()) - 1;
 }
 
 TaskId TaskGraph::add_task(WorkId work, std::span<const TaskId> after) {
   if (task_count() >= limits::tasks) {
-    throw InputError(fmt::format("the step has more than the limit of {} tasks; use fewer micro-batches or layers",
+    throw LimitError(fmt::format("the step has more than the limit of {} tasks; use fewer micro-batches or layers",
                                  with_commas(limits::tasks)));
   }
   for (const TaskId earlier : after) {
@@ -36,6 +37,7 @@ TaskId TaskGraph::add_task(WorkId work, std::span<const TaskId> after) {
       dependencies_.push_back(earlier);
     }
   }
+  ++runs_[work];
   tasks_.push_back({work, static_cast<std::uint32_t>(dependencies_.size())});
   return task_count() - 1;
 }

@@ -108,6 +108,8 @@ class TaskGraph {
   const std::vector<Team>& teams() const { return teams_; }
   const std::vector<Work>& works() const { return works_; }
   int task_count() const { return static_cast<int>(tasks_.size()); }
+  /// The tasks that run the work.
+  Count runs_of(WorkId work) const { return runs_[work]; }
   WorkId work_id(TaskId task) const { return tasks_[task].work; }
   const Work& work(TaskId task) const { return works_[work_id(task)]; }
   bool waits_for_all_ranks(TaskId task) const { return tasks_[task].waits_for_all_ranks; }
@@ -125,6 +127,7 @@ class TaskGraph {
 
   std::vector<Team> teams_;
   std::vector<Work> works_;
+  std::vector<Count> runs_;
   std::vector<Task> tasks_;
   std::vector<TaskId> dependencies_;
 };

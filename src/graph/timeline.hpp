@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -16,6 +17,8 @@ inline constexpr SpanId no_span = -1;
 struct RankClass {
   Rank first = 0;
   int ranks = 0;
+  double speed = 1;
+  int gpu_kind = 0;
 };
 
 /// What runs one copy of a work: a class of ranks, or for a collective a family of like groups.
@@ -39,14 +42,29 @@ struct LinkUse {
   Bytes bytes;  ///< over each
 };
 
+/// Says that only some of the replicas ran, and between which multiples of its time each job would end if all had.
+struct Sampling {
+  static constexpr double tolerance = 0.005;
+
+  int replicas = 0;
+  int all_replicas = 0;
+  double low = 1;
+  double high = 1;
+
+  /// The sides are not quite strict, so they are held to less than the tolerance.
+  bool is_bracketed() const { return low >= 1 - 0.8 * tolerance && high <= 1 + 0.8 * tolerance; }
+};
+
 struct Timeline {
   Seconds end;
   std::vector<RankClass> classes;
+  std::vector<ClassId> class_of;         ///< for each rank; negative if it did not run
   std::vector<std::vector<Lane>> lanes;  ///< for each work
   std::vector<Span> spans;               ///< task by task, and lane by lane within a task
   std::vector<SpanId> first_span;        ///< of each task, and one past the last
   std::vector<LinkUse> links;
   std::vector<std::vector<int>> group_lanes;  ///< for each team that communicates, the lane of each of its groups
+  std::optional<Sampling> sampling;
 
   std::span<const Span> spans_of(TaskId task) const {
     return std::span(spans).subspan(first_span[task], first_span[task + 1] - first_span[task]);

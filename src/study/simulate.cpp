@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/format.hpp"
 #include "fabric/ranks.hpp"
 #include "study/analysis/bottleneck.hpp"
 #include "study/analysis/cluster_cautions.hpp"
+#include "study/analysis/sampling_note.hpp"
 #include "workload/trace/trace_replay.hpp"
 
 namespace fabricsim {
@@ -87,14 +87,8 @@ Simulation run_jobs(const Fabric& fabric, TaskGraph graph, std::vector<AddedJob>
     simulation.cautions.insert(simulation.cautions.end(), cautions.begin(), cautions.end());
     simulation.jobs.push_back(std::move(result));
   }
-  constexpr Count slow_spans = 1'000'000;
-  constexpr Count many_classes = 256;
-  if (folding == Folding::folded && std::ssize(timeline.spans) > slow_spans &&
-      std::ssize(timeline.classes) > many_classes) {
-    simulation.cautions.push_back(
-        fmt::format("The GPUs fall into {} that run differently, so this scenario is slow to simulate; stages that "
-                    "align with nodes and leaves fold better.",
-                    counted(std::ssize(timeline.classes), "class")));
+  if (timeline.sampling) {
+    simulation.cautions.push_back(sampling_note(*timeline.sampling, step_time_of(simulation)));
   }
   return simulation;
 }
@@ -179,6 +173,14 @@ std::optional<Seconds> time_to_train(const StepFacts& facts, Seconds step_time) 
   }
   return step_time *
          static_cast<double>(ceil_div(*facts.training.tokens, facts.tokens > 0 ? facts.tokens : facts.samples));
+}
+
+Seconds step_time_of(const Simulation& simulation) {
+  Seconds longest;
+  for (const JobResult& job : simulation.jobs) {
+    longest = std::max(longest, job.step_time);
+  }
+  return longest;
 }
 
 const StageMemory& fullest_stage(const StepFacts& facts) {

@@ -47,6 +47,9 @@ Simulation simulate(const Scenario& scenario, Folding folding = Folding::folded,
 Simulation simulate(const Fabric& fabric, const Workload& workload, Folding folding = Folding::folded,
                     const Progress& progress = {});
 
+/// Of the job that ends last.
+Seconds step_time_of(const Simulation& simulation);
+
 // Of a job that trains a model.
 double mfu(const StepFacts& facts, Seconds step_time);
 /// Of `training.tokens`, with no failure or checkpoint; nothing if the job names none.

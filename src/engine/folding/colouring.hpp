@@ -1,21 +1,11 @@
 #pragma once
 
-#include <vector>
+#include <functional>
 
 #include "engine/folding/group_traffic.hpp"
+#include "engine/folding/partition.hpp"
 
 namespace fabricsim {
-
-/// Sorts things into colours, numbered in the order of their first members.
-struct Partition {
-  static constexpr std::int32_t unused = -1;
-
-  std::vector<std::int32_t> colour;  ///< of each thing
-  std::vector<std::int32_t> first;   ///< member of each colour
-  std::vector<std::int32_t> members;
-
-  std::size_t count() const { return first.size(); }
-};
 
 struct Colouring {
   Partition ranks;
@@ -23,12 +13,35 @@ struct Colouring {
   Partition links;
 };
 
-/// Ranks start out alike if they have the same teams, GPU and speed; groups, the same team and shape; links, the same
-/// capacity. Colours are then split until all members of one meet every other colour alike (colour refinement).
-/// Max-min sharing and the dependencies treat such members the same, so one can stand for all.
-Colouring refined_colouring(const Fabric& fabric, const TaskGraph& graph, const GroupTraffic& traffic);
+/// A digest for each rank, group and link, which is 0 for one that is not in use. Equal digests are one colour.
+struct Signatures {
+  std::vector<Digest> ranks;
+  std::vector<Digest> groups;
+  std::vector<Digest> links;  ///< none where links are to split nothing
 
-/// Everything in use has a colour of its own.
-Colouring discrete_colouring(const Fabric& fabric, const TaskGraph& graph, const GroupTraffic& traffic);
+  Colouring colouring() const { return {partition_by(ranks), partition_by(groups), partition_by(links)}; }
+};
+
+/// Only ever added to a digest and scrambled, so it needs no scrambling of its own.
+inline Digest label_of(const GroupLoad& load) {
+  return bits_of(load.weight) + 0xD1B54A32D192ED03U * static_cast<Digest>(load.pattern);
+}
+
+/// Ranks are alike if they have the same teams and the same kind of GPU.
+std::vector<Digest> role_signatures(const Fabric& fabric, const TaskGraph& graph);
+
+/// Ranks are alike if they also have the same speed.
+std::vector<Digest> rank_signatures(const Fabric& fabric, const TaskGraph& graph);
+
+/// Those, and groups are alike if they have the same team and shape; links, the same capacity.
+Signatures first_signatures(const Fabric& fabric, const TaskGraph& graph, const GroupTraffic& traffic);
+
+/// Splits colours until all members of one meet every other colour alike (colour refinement). Max-min sharing and the
+/// dependencies treat such members the same, so one can stand for all. After each round it asks `goes_on` with the
+/// colours of the groups, and returns false if that says no; a later call can go on from there.
+bool refine(Signatures& signatures, const GroupTraffic& traffic, const std::function<bool(const Partition&)>& goes_on);
+
+/// Gives everything in use a colour of its own.
+void tell_all_apart(Signatures& signatures);
 
 }  // namespace fabricsim

@@ -8,8 +8,8 @@ namespace {
 std::vector<ClassId> classes_of(std::span<const Rank> ranks, const Partition& classes) {
   std::vector<ClassId> found;
   for (const Rank rank : ranks) {
-    if (found.empty() || found.back() != classes.colour[rank]) {
-      found.push_back(classes.colour[rank]);
+    if (const ClassId one = classes.colour[rank]; one != Partition::unused && (found.empty() || found.back() != one)) {
+      found.push_back(one);
     }
   }
   std::sort(found.begin(), found.end());
@@ -96,16 +96,13 @@ void add_class_lanes(const TaskGraph& graph, const Partition& classes, FoldedGra
 }
 
 void count_link_bytes(const TaskGraph& graph, FoldedGraph& folded) {
-  std::vector<double> runs(graph.works().size());
-  for (TaskId task = 0; task < graph.task_count(); ++task) {
-    ++runs[graph.work_id(task)];
-  }
-  for (std::size_t work = 0; work < runs.size(); ++work) {
+  for (WorkId work = 0; work < std::ssize(graph.works()); ++work) {
+    const auto runs = static_cast<double>(graph.runs_of(work));
     for (std::size_t lane = 0; lane < folded.transfers[work].size(); ++lane) {
       const std::vector<Phase>& phases = folded.lanes[work][lane].traffic.phases;
       for (std::size_t phase = 0; phase < phases.size(); ++phase) {
         for (const LinkLoad& load : folded.network.loads[folded.transfers[work][lane].flows[phase].loads]) {
-          folded.links[load.link].bytes += phases[phase].bytes * (runs[work] * load.weight);
+          folded.links[load.link].bytes += phases[phase].bytes * (runs * load.weight);
         }
       }
     }
@@ -116,9 +113,11 @@ void count_link_bytes(const TaskGraph& graph, FoldedGraph& folded) {
 
 FoldedGraph fold(const Fabric& fabric, const TaskGraph& graph, const GroupTraffic& traffic,
                  const Colouring& colouring) {
-  FoldedGraph folded;
+  FoldedGraph folded{.class_of = colouring.ranks.colour};
   for (std::size_t colour = 0; colour < colouring.ranks.count(); ++colour) {
-    folded.classes.push_back({colouring.ranks.first[colour], colouring.ranks.members[colour]});
+    folded.classes.push_back({colouring.ranks.first[colour], colouring.ranks.members[colour],
+                              fabric.speed(colouring.ranks.first[colour]),
+                              fabric.gpu_kind(colouring.ranks.first[colour])});
   }
   for (std::size_t colour = 0; colour < colouring.links.count(); ++colour) {
     folded.links.push_back({colouring.links.first[colour], colouring.links.members[colour]});

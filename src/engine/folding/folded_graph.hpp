@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "engine/folding/colouring.hpp"
-#include "engine/sharing/link_sharing.hpp"
+#include "engine/sharing/flow_network.hpp"
 #include "graph/timeline.hpp"
 
 namespace fabricsim {
@@ -17,6 +17,7 @@ struct Transfer {
 /// A task graph's ranks, groups and links, with one standing for each colour.
 struct FoldedGraph {
   std::vector<RankClass> classes;
+  std::vector<ClassId> class_of;                 ///< as in Timeline
   std::vector<std::vector<Lane>> lanes;          ///< for each work
   std::vector<std::vector<Transfer>> transfers;  ///< for each lane of each collective work
   FlowNetwork network;

@@ -5,87 +5,108 @@
 
 namespace fabricsim {
 
-ActiveFlows::ActiveFlows(const FlowNetwork& network) : network_(network), links_(network.capacities.size()) {}
+ActiveFlows::ActiveFlows(const FlowNetwork& network) {
+  const FlowNetwork deciding = deciding_links(network);
+  links_.resize(deciding.capacities.size());
+  for (const std::vector<LinkLoad>& loads : deciding.loads) {
+    std::vector<Hop>& route = routes_.emplace_back();
+    for (const LinkLoad& load : loads) {
+      route.push_back({load.link, load.weight / deciding.capacities[load.link].value()});
+    }
+  }
+}
 
-void ActiveFlows::start(int id, const Flow& flow) {
-  entries_.resize(std::max<std::size_t>(entries_.size(), id + 1));
-  entries_[id] = {flow, true};
-  for (const LinkLoad& load : network_.loads[flow.loads]) {
-    links_[load.link].flows.push_back(id);
-    links_[load.link].demand += flow.lone_rate * load.weight;
+void ActiveFlows::start(int id, const Flow& flow, Bytes bytes) {
+  if (id >= std::ssize(entries_)) {
+    entries_.resize(id + 1);
+  }
+  entries_[id] = {.flow = flow, .remaining = bytes, .is_running = true};
+  for (const Hop& hop : routes_[flow.loads]) {
+    links_[hop.link].claims.push_back({id, hop.share});
+    links_[hop.link].demand += flow.lone_rate.value() * hop.share;
   }
   disturbed_.push_back(id);
 }
 
 void ActiveFlows::stop(int id) {
-  entries_[id].running = false;
-  for (const LinkLoad& load : network_.loads[entries_[id].flow.loads]) {
-    Link& link = links_[load.link];
-    if (is_contested(load.link)) {
-      disturbed_.insert(disturbed_.end(), link.flows.begin(), link.flows.end());
+  Entry& entry = entries_[id];
+  entry.is_running = false;
+  for (const Hop& hop : routes_[entry.flow.loads]) {
+    Link& link = links_[hop.link];
+    if (link.is_contested() && std::exchange(link.visit, visit_ + 1) != visit_ + 1) {
+      for (const Claim& claim : link.claims) {
+        disturbed_.push_back(claim.flow);
+      }
     }
-    *std::find(link.flows.begin(), link.flows.end(), id) = link.flows.back();
-    link.flows.pop_back();
-    link.demand = link.flows.empty() ? Bandwidth{} : link.demand - entries_[id].flow.lone_rate * load.weight;
+    *std::ranges::find(link.claims, id, &Claim::flow) = link.claims.back();
+    link.claims.pop_back();
+    link.demand = link.claims.empty() ? 0 : link.demand - entry.flow.lone_rate.value() * hop.share;
   }
 }
 
-bool ActiveFlows::is_contested(LinkId link) const {
-  constexpr double rounding = 1 + 1e-11;
-  return links_[link].flows.size() > 1 && links_[link].demand > network_.capacities[link] * rounding;
-}
-
-const std::vector<ActiveFlows::Rate>& ActiveFlows::new_rates() {
-  rates_.clear();
-  ++visit_;
+const std::vector<ActiveFlows::End>& ActiveFlows::new_ends(Seconds now) {
+  ends_.clear();
+  visit_ += 2;  // the odd numbers mark the links whose flows `stop` has disturbed
   for (const int id : disturbed_) {
-    if (entries_[id].running && entries_[id].visit != visit_) {
-      collect_neighbours(id);
-      rate_neighbours();
+    if (entries_[id].is_running && entries_[id].visit != visit_) {
+      collect_rivals(id);
+      set_rates(rivals_.size() == 1 ? contest_.lone_rates : fair_rates_.of(contest_), now);
     }
   }
   disturbed_.clear();
-  return rates_;
+  return ends_;
 }
 
-void ActiveFlows::collect_neighbours(int id) {
-  neighbours_.assign(1, id);
-  entries_[id].visit = visit_;
-  for (std::size_t next = 0; next < neighbours_.size(); ++next) {
-    for (const LinkLoad& load : network_.loads[entries_[neighbours_[next]].flow.loads]) {
-      if (!is_contested(load.link) || std::exchange(links_[load.link].visit, visit_) == visit_) {
+void ActiveFlows::add_rival(int id) {
+  Entry& entry = entries_[id];
+  entry.visit = visit_;
+  entry.place = static_cast<std::int32_t>(rivals_.size());
+  rivals_.push_back(id);
+  contest_.lone_rates.push_back(entry.flow.lone_rate.value());
+}
+
+void ActiveFlows::collect_rivals(int id) {
+  rivals_.clear();
+  contest_.clear();
+  add_rival(id);
+  for (std::size_t next = 0; next < rivals_.size();) {
+    for (const Hop& hop : routes_[entries_[rivals_[next++]].flow.loads]) {
+      Link& link = links_[hop.link];
+      if (link.visit == visit_ || !link.is_contested()) {
         continue;
       }
-      for (const int other : links_[load.link].flows) {
-        if (std::exchange(entries_[other].visit, visit_) != visit_) {
-          neighbours_.push_back(other);
+      link.visit = visit_;
+      for (const Claim& claim : link.claims) {
+        if (entries_[claim.flow].visit != visit_) {
+          add_rival(claim.flow);
         }
+        contest_.claims.push_back({entries_[claim.flow].place, claim.share});
       }
+      contest_.end_link();
     }
   }
 }
 
-void ActiveFlows::rate_neighbours() {
-  if (neighbours_.size() == 1) {
-    rates_.push_back({neighbours_[0], entries_[neighbours_[0]].flow.lone_rate});
-    return;
-  }
-  std::sort(neighbours_.begin(), neighbours_.end(), [&](int a, int b) { return entries_[a].flow < entries_[b].flow; });
-  sorted_flows_.clear();
-  for (const int id : neighbours_) {
-    sorted_flows_.push_back(entries_[id].flow);
-  }
-  auto known = known_rates_.find(sorted_flows_);
-  if (known == known_rates_.end()) {
-    constexpr std::size_t most_remembered = 2'000'000;
-    if (remembered_ += neighbours_.size(); remembered_ > most_remembered) {
-      known_rates_.clear();
-      remembered_ = 0;
+void ActiveFlows::set_rates(std::span<const double> rates, Seconds now) {
+  Seconds first_end(std::numeric_limits<double>::infinity());
+  for (std::size_t place = 0; place < rivals_.size(); ++place) {
+    Entry& entry = entries_[rivals_[place]];
+    if (const Bandwidth rate(rates[place]); rate != entry.rate) {
+      entry.remaining = std::max(Bytes(), entry.remaining - entry.rate * (now - entry.since));
+      entry.since = now;
+      entry.rate = rate;
+      entry.end = now + entry.remaining / rate;
+      if (std::exchange(entry.is_announced, false)) {
+        ends_.push_back({rivals_[place]});
+      }
     }
-    known = known_rates_.emplace(sorted_flows_, fair_rates(network_, sorted_flows_)).first;
+    first_end = std::min(first_end, entry.end);
   }
-  for (std::size_t index = 0; index < neighbours_.size(); ++index) {
-    rates_.push_back({neighbours_[index], known->second[index]});
+  const Seconds with_the_first = first_end * (1 + 1e-12);
+  for (const int id : rivals_) {
+    if (Entry& entry = entries_[id]; entry.end <= with_the_first && !std::exchange(entry.is_announced, true)) {
+      ends_.push_back({id, entry.end});
+    }
   }
 }
 

@@ -1,53 +1,69 @@
 #pragma once
 
-#include <map>
 #include <vector>
 
-#include "engine/sharing/link_sharing.hpp"
+#include "engine/sharing/fair_rates.hpp"
+#include "engine/sharing/flow_network.hpp"
 
 namespace fabricsim {
 
 /// The flows now running, each under a small number that the caller chooses. When some start or stop, it finds new
-/// rates for only those that they can reach through contested links, and it remembers the rates of every such set.
+/// rates for only those that they can reach through contested links. The first end in such a set changes the rates of
+/// the rest, so only that end is announced.
 class ActiveFlows {
  public:
   explicit ActiveFlows(const FlowNetwork& network);
 
-  void start(int id, const Flow& flow);
+  void start(int id, const Flow& flow, Bytes bytes);
   void stop(int id);
 
-  struct Rate {
+  /// It replaces whatever was announced of the flow before.
+  struct End {
     int id = 0;
-    Bandwidth rate;
+    std::optional<Seconds> time;
   };
-  /// The rates of the flows that may have changed since the last call.
-  const std::vector<Rate>& new_rates();
+  /// Takes in the starts and stops since the last call, which all happened now.
+  const std::vector<End>& new_ends(Seconds now);
 
  private:
-  bool is_contested(LinkId link) const;
-  void collect_neighbours(int id);
-  void rate_neighbours();
-
   struct Entry {
     Flow flow;
-    bool running = false;
+    Bytes remaining;  ///< at the time `since`
+    Seconds since;
+    Bandwidth rate;
+    Seconds end;  ///< at that rate
+    bool is_running = false;
+    bool is_announced = false;
+    std::int32_t place = 0;  ///< among the rivals
     std::uint64_t visit = 0;
   };
   struct Link {
-    std::vector<int> flows;
-    Bandwidth demand;  ///< of those flows at their lone rates
+    std::vector<Claim> claims;
+    double demand = 0;  ///< of those flows at their lone rates, over the capacity
     std::uint64_t visit = 0;
+
+    bool is_contested() const {
+      constexpr double rounding = 1 + 1e-11;
+      return demand > rounding && claims.size() > 1;
+    }
+  };
+  struct Hop {
+    LinkId link = 0;
+    double share = 0;
   };
 
-  const FlowNetwork& network_;
+  void add_rival(int id);
+  void collect_rivals(int id);
+  void set_rates(std::span<const double> rates, Seconds now);
+
+  std::vector<std::vector<Hop>> routes_;  ///< of each load vector
   std::vector<Entry> entries_;
   std::vector<Link> links_;
   std::vector<int> disturbed_;
-  std::vector<int> neighbours_;
-  std::vector<Flow> sorted_flows_;
-  std::vector<Rate> rates_;
-  std::map<std::vector<Flow>, std::vector<Bandwidth>> known_rates_;
-  std::size_t remembered_ = 0;
+  std::vector<int> rivals_;
+  Contest contest_;  ///< among the rivals
+  FairRates fair_rates_;
+  std::vector<End> ends_;
   std::uint64_t visit_ = 0;
 };
 

@@ -15,11 +15,13 @@
 #include <simgrid/s4u/Host.hpp>
 #include <simgrid/s4u/Link.hpp>
 #include <stdexcept>
+#include <utility>
 
 namespace fabricsim {
 namespace {
 
 namespace s4u = simgrid::s4u;
+namespace resource = simgrid::kernel::resource;
 namespace routing = simgrid::kernel::routing;
 
 /// Sends the next flow over whatever links it is told.
@@ -87,53 +89,99 @@ class Platform {
 
   std::size_t link_count() const { return links_.size(); }
 
-  std::vector<double> rates(const std::vector<double>& capacities, const std::vector<std::vector<Crossing>>& flows) {
-    for (std::size_t link = 0; link < capacities.size(); ++link) {
-      links_[link]->set_bandwidth(capacities[link]);
-    }
-    std::vector<s4u::CommPtr> transfers;
-    for (const std::vector<Crossing>& flow : flows) {
+  void start(const std::vector<RoutedFlow>& flows) {
+    for (const RoutedFlow& flow : flows) {
       zone_->next_route.clear();
-      for (const Crossing& crossing : flow) {
+      for (const Crossing& crossing : flow.route) {
         zone_->next_route.insert(zone_->next_route.end(), crossing.times, links_[crossing.link]->get_impl());
       }
       constexpr std::uint64_t any_payload = 1'000'000'000;
-      transfers.push_back(s4u::Comm::sendto_async(source_, destination_, any_payload));
+      transfers_.push_back(s4u::Comm::sendto_async(source_, destination_, any_payload));
     }
+    find_actions();
+    for (std::size_t flow = 0; flow < flows.size(); ++flow) {
+      actions_[flow]->set_bound(flows[flow].most_rate);
+    }
+  }
+
+  std::vector<double> rates(const std::vector<double>& capacities) {
+    for (std::size_t link = 0; link < capacities.size(); ++link) {
+      links_[link]->set_bandwidth(capacities[link]);
+    }
+    actions_.front()->get_model()->next_occurring_event(0);
     std::vector<double> found;
-    for (simgrid::kernel::resource::Model* model : engine_->get_all_models()) {
-      if (!model->get_started_action_set()->empty()) {
-        model->next_occurring_event(0);
-        for (const simgrid::kernel::resource::Action& action : *model->get_started_action_set()) {
-          found.push_back(action.get_rate());
-        }
-      }
+    found.reserve(actions_.size());
+    for (const resource::Action* action : actions_) {
+      found.push_back(action->get_rate());
     }
-    for (const s4u::CommPtr& transfer : transfers) {
-      transfer->cancel();
-    }
-    engine_->run();  // lets SimGrid release them
     return found;
   }
 
+  void cancel() {
+    for (const s4u::CommPtr& transfer : transfers_) {
+      transfer->cancel();
+    }
+    engine_->run();  // lets SimGrid release them
+    transfers_.clear();
+  }
+
  private:
+  /// A transfer's rate is its action's, and only the action knows the other.
+  void find_actions() {
+    using Owned = std::pair<const void*, resource::Action*>;
+    std::vector<Owned> started;
+    for (resource::Model* model : engine_->get_all_models()) {
+      for (resource::Action& action : *model->get_started_action_set()) {
+        started.emplace_back(action.get_activity(), &action);
+      }
+    }
+    std::ranges::sort(started, {}, &Owned::first);
+    actions_.clear();
+    for (const s4u::CommPtr& transfer : transfers_) {
+      const void* activity = static_cast<const s4u::Activity&>(*transfer).get_impl();
+      const auto found = std::ranges::lower_bound(started, activity, {}, &Owned::first);
+      if (found == started.end() || found->first != activity) {
+        throw std::runtime_error("SimGrid did not start a flow");
+      }
+      actions_.push_back(found->second);
+    }
+  }
+
   std::unique_ptr<s4u::Engine> engine_;
   ScriptedZone* zone_ = nullptr;
   s4u::Host* source_ = nullptr;
   s4u::Host* destination_ = nullptr;
   std::vector<s4u::Link*> links_;
+  std::vector<s4u::CommPtr> transfers_;
+  std::vector<resource::Action*> actions_;  ///< of each transfer
 };
 
 bool is_positive(double number) { return std::isfinite(number) && number > 0; }
 
+std::vector<double> corrected_rates(Platform& platform, std::vector<double> capacities,
+                                    const CapacityCorrection& corrected) {
+  std::vector<double> rates;
+  while (!capacities.empty()) {
+    if (!std::ranges::all_of(capacities, is_positive)) {
+      throw std::invalid_argument("a link has no capacity");
+    }
+    rates = platform.rates(capacities);
+    if (!std::ranges::all_of(rates, is_positive)) {
+      throw std::runtime_error("SimGrid gave a flow no rate");
+    }
+    capacities = corrected(rates);
+  }
+  return rates;
+}
+
 }  // namespace
 
-std::vector<double> simgrid_rates(const std::vector<double>& capacities,
-                                  const std::vector<std::vector<Crossing>>& flows) {
+std::vector<double> simgrid_rates(const std::vector<RoutedFlow>& flows, std::vector<double> capacities,
+                                  const CapacityCorrection& corrected) {
   // SimGrid aborts the process on what it dislikes, so nothing doubtful may reach it.
-  if (!std::all_of(capacities.begin(), capacities.end(), is_positive) ||
-      std::any_of(flows.begin(), flows.end(), [](const auto& flow) { return flow.empty(); })) {
-    throw std::invalid_argument("a flow has no link, or a link no capacity");
+  const auto is_sound = [](const RoutedFlow& flow) { return is_positive(flow.most_rate) && !flow.route.empty(); };
+  if (flows.empty() || !std::ranges::all_of(flows, is_sound)) {
+    throw std::invalid_argument("a flow has no link or no rate");
   }
   static std::mutex turn;
   const std::lock_guard lock(turn);
@@ -144,11 +192,10 @@ std::vector<double> simgrid_rates(const std::vector<double>& capacities,
     platform.reset();  // a sealed platform takes no new links
     platform = std::make_unique<Platform>(std::max(smallest_pool, 2 * capacities.size()));
   }
-  std::vector<double> rates = platform->rates(capacities, flows);
-  if (rates.size() != flows.size() || !std::all_of(rates.begin(), rates.end(), is_positive)) {
-    throw std::runtime_error("SimGrid gave a flow no rate");
-  }
-  return rates;
+  const auto cancel = [](Platform* busy) { busy->cancel(); };
+  const std::unique_ptr<Platform, decltype(cancel)> in_use(platform.get());
+  in_use->start(flows);
+  return corrected_rates(*in_use, std::move(capacities), corrected);
 }
 
 }  // namespace fabricsim

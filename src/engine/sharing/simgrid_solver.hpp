@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <vector>
 
 namespace fabricsim {
@@ -10,9 +11,17 @@ struct Crossing {
   int times = 1;
 };
 
+struct RoutedFlow {
+  double most_rate = 0;
+  std::vector<Crossing> route;
+};
+
+/// Gives other capacities to try, or none if the rates will do.
+using CapacityCorrection = std::function<std::vector<double>(const std::vector<double>& rates)>;
+
 /// The max-min fair rate of each flow, from SimGrid's flow model. Every capacity is positive, and every flow crosses
 /// at least one link. Threads take turns, since SimGrid is a singleton.
-std::vector<double> simgrid_rates(const std::vector<double>& capacities,
-                                  const std::vector<std::vector<Crossing>>& flows);
+std::vector<double> simgrid_rates(const std::vector<RoutedFlow>& flows, std::vector<double> capacities,
+                                  const CapacityCorrection& corrected);
 
 }  // namespace fabricsim

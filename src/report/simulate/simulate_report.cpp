@@ -199,6 +199,14 @@ void add_context(Report& report, const Scenario& scenario, const Simulation& sim
     report.blocks.emplace_back(Paragraph{caution, true});
   }
   report.json["cautions"] = cautions;
+  if (const std::optional<Sampling>& sampling = simulation.timeline.sampling) {
+    const Seconds time = step_time_of(simulation);
+    report.json["bracket"] = {{"replicas_run", sampling->replicas},
+                              {"replicas", sampling->all_replicas},
+                              {"low_s", (sampling->low * time).value()},
+                              {"high_s", (sampling->high * time).value()},
+                              {"within_tolerance", sampling->is_bracketed()}};
+  }
   report.json["rank_classes"] = simulation.timeline.classes.size();
 }
 

@@ -158,9 +158,9 @@ void add_job_timelines(const Simulation& simulation, const std::vector<ClassRole
   std::vector<Row> rows;
   for (std::vector<SpanStream>& streams : streams_of(simulation, shown)) {
     const ClassRole& role = shown[rows.size()];
-    const auto [rank, alike] = simulation.timeline.classes[role.id];
-    const std::string others = alike > 1 ? fmt::format(" +{}", alike - 1) : "";
-    rows.push_back({role.stage ? fmt::format("stage {}", *role.stage) : fmt::format("rank {}{}", rank, others),
+    const RankClass& alike = simulation.timeline.classes[role.id];
+    const std::string others = alike.ranks > 1 ? fmt::format(" +{}", alike.ranks - 1) : "";
+    rows.push_back({role.stage ? fmt::format("stage {}", *role.stage) : fmt::format("rank {}{}", alike.first, others),
                     std::move(streams)});
   }
   const std::string owner = simulation.jobs.size() > 1 ? job.name + ": " : "";

@@ -3,16 +3,10 @@
 #include <algorithm>
 #include <map>
 
+#include "engine/folding/link_bytes.hpp"
+
 namespace fabricsim {
 namespace {
-
-Bytes bytes_in_pattern(const Traffic& traffic, Pattern pattern) {
-  Bytes bytes;
-  for (const Phase& phase : traffic.phases) {
-    bytes += phase.pattern == pattern ? phase.bytes : Bytes{};
-  }
-  return bytes;
-}
 
 /// `changes` add to the rate that is asked of the link.
 std::vector<LinkRate> carried_rates(std::vector<LinkRate> changes, Bandwidth capacity, Seconds resolution) {
@@ -45,28 +39,7 @@ LinkTraffic::LinkTraffic(const Fabric& fabric, const TaskGraph& graph, const Tim
       graph_(graph),
       timeline_(timeline),
       traffic_(place_traffic(fabric, graph, true)),
-      bytes_(fabric.link_count()) {
-  std::vector<double> runs(graph.works().size());
-  for (TaskId task = 0; task < graph.task_count(); ++task) {
-    ++runs[graph.work_id(task)];
-  }
-  std::vector<std::vector<Bytes>> shape_bytes(traffic_.shapes.size());  // for each pattern, over the run
-  for (const PlacedGroup& group : traffic_.groups) {
-    const GroupShape& shape = traffic_.shapes[group.shape];
-    std::vector<Bytes>& totals = shape_bytes[group.shape];
-    while (totals.size() < shape.patterns.size()) {
-      Bytes total;
-      for (std::size_t index = 0; index < shape.traffic.size(); ++index) {
-        total += runs[traffic_.collectives[group.team][index]] *
-                 bytes_in_pattern(shape.traffic[index], shape.patterns[totals.size()]);
-      }
-      totals.push_back(total);
-    }
-    for (const GroupLoad& load : group.loads) {
-      bytes_[load.link] += load.weight * totals[load.pattern];
-    }
-  }
-}
+      bytes_(link_bytes(fabric, graph, traffic_)) {}
 
 double LinkTraffic::load(LinkId link) const {
   return bytes_[link] > Bytes{} ? bytes_[link] / (fabric_.capacity(link) * timeline_.end) : 0;

@@ -101,14 +101,6 @@ void halve_latency(Cluster& cluster) {
 
 }  // namespace
 
-Seconds step_time_of(const Simulation& simulation) {
-  Seconds longest;
-  for (const JobResult& job : simulation.jobs) {
-    longest = std::max(longest, job.step_time);
-  }
-  return longest;
-}
-
 std::vector<Improvement> sensitivity(const Scenario& scenario, Seconds step_time, const Workers& workers) {
   struct Change {
     const char* name;

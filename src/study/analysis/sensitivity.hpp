@@ -16,9 +16,6 @@ struct Improvement {
   double speedup = 1;
 };
 
-/// Of the last of a simulation's jobs to end.
-Seconds step_time_of(const Simulation& simulation);
-
 /// `step_time` is the scenario's own.
 std::vector<Improvement> sensitivity(const Scenario& scenario, Seconds step_time, const Workers& workers);
 

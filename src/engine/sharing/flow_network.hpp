@@ -1,6 +1,6 @@
 #pragma once
 
-#include <span>
+#include <optional>
 #include <vector>
 
 #include "collective/traffic.hpp"
@@ -18,14 +18,13 @@ struct FlowNetwork {
 struct Flow {
   LoadVectorId loads = 0;
   Bandwidth lone_rate;  ///< with the network to itself
-
-  friend auto operator<=>(const Flow&, const Flow&) = default;
 };
 
 /// Infinite for a flow that neither a link nor a limit holds back.
 Flow flow_of(const FlowNetwork& network, LoadVectorId loads, std::optional<Bandwidth> limit);
 
-/// The max-min fair rate of each of the flows, when just those are running.
-std::vector<Bandwidth> fair_rates(const FlowNetwork& network, std::span<const Flow> flows);
+/// The same vectors on fewer links, numbered anew: without each link that another is always at least as full as.
+/// Any set of flows gets the same rates from it.
+FlowNetwork deciding_links(const FlowNetwork& network);
 
 }  // namespace fabricsim

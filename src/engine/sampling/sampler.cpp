@@ -1,0 +1,180 @@
+#include "engine/sampling/sampler.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/limits.hpp"
+#include "engine/folding/link_bytes.hpp"
+#include "engine/run_folded.hpp"
+#include "engine/sampling/suspects.hpp"
+
+namespace fabricsim {
+namespace {
+
+Sample sample_of(const std::vector<ReplicaId>& chosen, const Replicas& replicas) {
+  Sample sample(replicas.count());
+  for (const ReplicaId replica : chosen) {
+    sample[replica] = 1;
+  }
+  return sample;
+}
+
+}  // namespace
+
+Sampler::Sampler(const Fabric& fabric, const TaskGraph& graph, const GroupTraffic& traffic, const Replicas& replicas)
+    : paces_(fabric, traffic), job_{fabric, graph, traffic, replicas, paces_} {
+  run_.leads = likely_slowest(job_);
+  run_.sample = sample_of(run_.leads, replicas);
+}
+
+Count Sampler::spans_of(const Sample& sample, const Progress& progress) const {
+  const SampledTraffic sampled(job_.fabric, job_.traffic, job_.replicas, sample);
+  Symmetry symmetry(job_.graph, sampled.traffic(), sampled.signatures(job_.graph), progress);
+  symmetry.folds_within(limits::task_runs);
+  return symmetry.spans();
+}
+
+Timeline Sampler::run(const SampledTraffic& sampled, const Progress& progress) const {
+  Symmetry symmetry(job_.graph, sampled.traffic(), sampled.signatures(job_.graph), progress);
+  Timeline timeline = run_folded(job_.fabric, job_.graph, sampled.traffic(), symmetry, progress);
+  timeline.group_lanes = sampled.lanes_of_all(timeline.group_lanes);
+  return timeline;
+}
+
+void Sampler::run_sample(const Progress& progress) {
+  run_.timeline = {};
+  run_.timeline = run(SampledTraffic(job_.fabric, job_.traffic, job_.replicas, run_.sample), progress);
+  ends_ = ends_of(run_.timeline);
+}
+
+void Sampler::add_suspects() {
+  for (const ReplicaId replica : slowest_to_communicate(job_)) {
+    run_.sample[replica] = 1;
+  }
+}
+
+void Sampler::run_first(const Progress& progress) {
+  run_sample(progress);
+  lows_ = highs_ = ends_;
+}
+
+std::vector<SpanId> Sampler::last_spans(const Timeline& timeline) const {
+  std::vector<std::int32_t> jobs;
+  for (const Work& work : job_.graph.works()) {
+    jobs.push_back(job_.replicas.job_of(job_.graph.teams()[work.team]));
+  }
+  std::vector<SpanId> lasts(job_.replicas.jobs.count(), no_span);
+  for (SpanId span = 0; span < std::ssize(timeline.spans); ++span) {
+    SpanId& last = lasts[jobs[job_.graph.work_id(timeline.spans[span].task)]];
+    last = last == no_span || timeline.spans[span].end > timeline.spans[last].end ? span : last;
+  }
+  return lasts;
+}
+
+std::vector<Seconds> Sampler::ends_of(const Timeline& timeline) const {
+  std::vector<Seconds> ends;
+  for (const SpanId last : last_spans(timeline)) {
+    ends.push_back(last == no_span ? Seconds() : timeline.spans[last].end);
+  }
+  return ends;
+}
+
+/// Those in which the critical paths spend longest.
+void Sampler::choose_leads() {
+  const Timeline& timeline = run_.timeline;
+  std::vector<Seconds> times(job_.replicas.count());
+  for (const SpanId last : last_spans(timeline)) {
+    for (SpanId span = last; span != no_span; span = timeline.spans[span].cause) {
+      if (const std::vector<ClassId>& classes = timeline.lane_of(job_.graph, span).classes; classes.size() == 1) {
+        times[job_.replicas.of(timeline.classes[classes[0]].first)] +=
+            timeline.spans[span].end - timeline.spans[span].start;
+      }
+    }
+  }
+  for (ReplicaId replica = 0; replica < job_.replicas.count(); ++replica) {
+    ReplicaId& lead = run_.leads[job_.replicas.kinds.colour[replica]];
+    lead = times[replica] > times[lead] ? replica : lead;
+  }
+}
+
+void Sampler::find_slowest(Count most_spans, const Progress& progress) {
+  const Count most = std::min(limits::task_runs, std::max(most_spans, 3 * std::ssize(run_.timeline.spans)));
+  constexpr double near_enough = 1.001;
+  constexpr int most_rounds = 6;
+  constexpr int most_added = 4;  // to a job in a round
+  WholeLanes lanes(job_.fabric, job_.graph, job_.traffic, job_.replicas, paces_, progress);
+  for (int round = 0;; ++round) {
+    choose_leads();
+    const std::vector<ReplayedJob> replayed = replay(job_, lanes, run_, progress);
+    Sample larger = run_.sample;
+    for (std::size_t job = 0; job < replayed.size(); ++job) {
+      highs_[job] = std::max(ends_[job], replayed[job].end);
+      int added = highs_[job] > near_enough * ends_[job] ? 0 : most_added;
+      for (auto replica = replayed[job].replicas.begin();
+           replica != replayed[job].replicas.end() && added < most_added;) {
+        added += 1 - std::exchange(larger[*replica++], 1);
+      }
+    }
+    if (larger == run_.sample || round == most_rounds || spans_of(larger, progress) > most) {
+      lows_ = ends_;
+      return;
+    }
+    run_.sample = std::move(larger);
+    run_sample(progress.piece(round, most_rounds));
+  }
+}
+
+bool Sampler::shares_links() {
+  if (!shared_) {
+    shared_.emplace(job_.fabric, job_.traffic, job_.replicas);
+  }
+  return shared_->any;
+}
+
+void Sampler::run_in_lockstep(const Progress& progress) {
+  const Sample leads = sample_of(run_.leads, job_.replicas);
+  SampledTraffic sampled(job_.fabric, job_.traffic, job_.replicas, leads);
+  const std::vector<Seconds> alone = leads == run_.sample ? ends_ : ends_of(run(sampled, progress.piece(0, 2)));
+  sampled.take_on_all(shared_.value().links);
+  const std::vector<Seconds> together = ends_of(run(sampled, progress.piece(1, 2)));
+  for (std::size_t job = 0; job < highs_.size(); ++job) {
+    // Out of step, a send can meet a ring that it misses in lockstep, so a small cost is allowed for twice.
+    const Seconds cost = std::max(Seconds(), together[job] - alone[job]);
+    highs_[job] += cost + std::min(cost, Sampling::tolerance * alone[job]);
+  }
+}
+
+void Sampler::run_with_neighbours(Count most_spans, const Progress& progress) {
+  const Count own_spans = std::ssize(run_.timeline.spans);
+  auto size = static_cast<int>(std::min<Count>(most_spans / job_.graph.task_count(), job_.replicas.count()));
+  for (;;) {
+    Sample patch = with_patch(run_.sample, job_.replicas, shared_.value().crowd, std::max(size, 1));
+    const Count more = size > 1 ? spans_of(patch, progress) - own_spans : 0;
+    if (more <= most_spans) {
+      run_.sample = std::move(patch);
+      run_sample(progress);
+      return;
+    }
+    size = static_cast<int>(size * most_spans / more);
+  }
+}
+
+Sampling Sampler::sampling() const {
+  Sampling found{.replicas = job_.replicas.count() - static_cast<int>(std::ranges::count(run_.sample, 0)),
+                 .all_replicas = job_.replicas.count()};
+  for (std::size_t job = 0; job < ends_.size(); ++job) {
+    if (ends_[job] > Seconds()) {
+      found.low = std::min(found.low, lows_[job] / ends_[job]);
+      found.high = std::max(found.high, highs_[job] / ends_[job]);
+    }
+  }
+  return found;
+}
+
+Timeline Sampler::timeline() && {
+  run_.timeline.sampling = sampling();
+  run_.timeline.links = link_uses(job_.fabric, job_.graph, job_.traffic);
+  return std::move(run_.timeline);
+}
+
+}  // namespace fabricsim

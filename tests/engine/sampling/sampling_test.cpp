@@ -1,0 +1,80 @@
+#include <gmock/gmock.h>
+
+#include "study/simulate.hpp"
+#include "support/irregular_jobs.hpp"
+#include "support/scenarios.hpp"
+
+namespace fabricsim {
+namespace {
+
+TEST(Sampling, BracketsTheTimeOfAllReplicasOnRandomIrregularClusters) {
+  std::mt19937 random(1);
+  constexpr int trials = 120;
+  int bracketed = 0;
+  for (int trial = 0; trial < trials; ++trial) {
+    const std::string job = random_small_job(random);
+    const std::string parts = random_slow_parts(random, 24);
+    const Scenario scenario = scenario_from(job, {"cluster.degraded=" + parts});
+    const Seconds whole = simulate(scenario, Folding::unsampled).timeline.end;
+    const Timeline sampled = simulate(scenario, Folding::sampled).timeline;
+    const Sampling sampling = sampled.sampling.value_or(Sampling{});
+    const Sampling sides = sampling.is_bracketed() ? Sampling{} : sampling;
+    EXPECT_GT(whole / sampled.end, sides.low - Sampling::tolerance) << job << parts;
+    EXPECT_LT(whole / sampled.end, sides.high + Sampling::tolerance) << job << parts;
+    bracketed += sampling.is_bracketed() && sampling.replicas < sampling.all_replicas ? 1 : 0;
+  }
+  EXPECT_GT(bracketed, trials / 2);
+}
+
+TEST(Sampling, SmallIrregularClustersRunWholeAndEqualExact) {
+  std::mt19937 random(2);
+  for (int trial = 0; trial < 20; ++trial) {
+    const std::string job = random_small_job(random);
+    const Scenario scenario = scenario_from(job, {"cluster.degraded=" + random_slow_parts(random, 24)});
+    const Timeline folded = simulate(scenario).timeline;
+    EXPECT_FALSE(folded.sampling) << job;
+    EXPECT_NEAR(folded.end / simulate(scenario, Folding::exact).timeline.end, 1, 1e-6) << job;
+  }
+}
+
+constexpr const char* two_stages = R"(
+cluster: {node: dgx-h100, nodes: 4}
+model: {base: llama-3-8b, layers: 8}
+training: {sequence: 4096, global_batch: 16, parallel: {tensor: 2, pipeline: 2}}
+)";
+
+/// With two micro-batches, both stages at 0.72 are slower than one at 0.7, which is where a first guess goes.
+TEST(Sampling, FindsTheSlowestReplicaWhereItHasNotTheSlowestGpu) {
+  const Scenario scenario = scenario_from(
+      two_stages, {"cluster.degraded=[{gpu: 0, speed: 0.7}, {gpu: 6, speed: 0.72}, {gpu: 22, speed: 0.72}]"});
+  const Seconds whole = simulate(scenario, Folding::exact).timeline.end;
+  const Timeline sampled = simulate(scenario, Folding::sampled).timeline;
+  ASSERT_TRUE(sampled.sampling);
+  EXPECT_EQ(sampled.sampling.value_or(Sampling{}).replicas, 2);
+  EXPECT_NEAR(sampled.end / whole, 1, 1e-3);
+  EXPECT_GE(sampled.class_of[22], 0);
+}
+
+/// Each of the GPUs queues three tasks of 10 ms, and nothing joins them.
+TEST(Sampling, CountsTheTimeThatTasksQueueForASlowGpu) {
+  const Scenario scenario = scenario_from(R"(
+cluster: {node: dgx-h100, nodes: 2, degraded: [{gpu: 3, speed: 0.8}, {gpu: 9, speed: 0.5}]}
+tasks: [{name: a, compute: 10 ms}, {name: b, compute: 10 ms}, {name: c, compute: 10 ms}]
+)");
+  const Simulation simulation = simulate(scenario, Folding::sampled);
+  EXPECT_NEAR(simulation.timeline.end.value(), 0.060, 1e-9);
+  EXPECT_NEAR(simulation.timeline.sampling.value_or(Sampling{.high = 0}).high, 1, 1e-6);
+  EXPECT_THAT(simulation.cautions, testing::Contains(testing::HasSubstr("bracketed")));
+}
+
+TEST(Sampling, CountsTheBytesOfEveryReplicaOnTheLinks) {
+  const Scenario scenario =
+      scenario_from(two_stages, {"cluster.degraded=[{gpu: 0, speed: 0.5}, {nic: 9, speed: 0.9}]"});
+  const BusyLink sampled = simulate(scenario, Folding::sampled).busiest_links.at(0);
+  const BusyLink whole = simulate(scenario, Folding::unsampled).busiest_links.at(0);
+  EXPECT_EQ(sampled.name, whole.name);
+  EXPECT_NEAR(sampled.bytes / whole.bytes, 1, 1e-9);
+}
+
+}  // namespace
+}  // namespace fabricsim
