@@ -90,7 +90,8 @@ void LoadWriter::list_exits(const Island& island, std::vector<Exit>& exits) cons
   for (const Host& host : island.hosts) {
     const double share = host.subset->nic_rate / island.nic_rate;
     for (const NicShare& nic : host.subset->nics) {
-      exits.push_back({{host.node, nic.nic}, nic.share * share});
+      exits.push_back(
+          {{host.node, nic.nic}, nic.share * share, host.first_rank - placement_.fabric().place(host.node).first_rank});
     }
   }
 }
@@ -106,11 +107,18 @@ void LoadWriter::between(const Island& from, const Island& to, double weight) {
   }
   list_exits(from, exits_);
   list_exits(to, entries_);
+  if (placement_.fabric().has_planes()) {
+    connect_within_planes(weight);
+  }
   auto exit = exits_.begin();
   auto entry = entries_.begin();
   while (exit != exits_.end() && entry != entries_.end()) {
     const double share = std::min(exit->share, entry->share);
-    connect(exit->nic, entry->nic, share * weight);
+    if (topology_.plane_of(exit->nic.index) == topology_.plane_of(entry->nic.index)) {
+      connect(exit->nic, entry->nic, share * weight);
+    } else if (share > negligible) {
+      connect_across_planes(*exit, *entry, share * weight);
+    }
     exit->share -= share;
     entry->share -= share;
     exit += exit->share <= negligible ? 1 : 0;
@@ -120,6 +128,10 @@ void LoadWriter::between(const Island& from, const Island& to, double weight) {
 
 void LoadWriter::around(double weight) {
   const std::vector<Island>& islands = placement_.islands();
+  if (islands.size() == placement_.hosts().size() && topology_.ring(placement_.nodes(), weight, routed_)) {
+    add_routed();
+    return;
+  }
   for (std::size_t index = 0; index < islands.size(); ++index) {
     between(islands[index], islands[index + 1 == islands.size() ? 0 : index + 1], weight);
   }
@@ -132,12 +144,15 @@ void LoadWriter::connect(Nic from, Nic to, double weight) {
     end_crossing();
     crossing_ = {source, target};
   }
-  crossing_.weight += weight;
+  crossing_.connections.add(weight);
 }
 
 void LoadWriter::end_crossing() {
-  if (crossing_.from != crossing_.to) {
-    topology_.route(crossing_.from, crossing_.to, crossing_.weight, routed_);
+  if (const auto& [from, to, connections] = crossing_; from != to && connections.weight > negligible) {
+    topology_.route(from, to, connections.weight, routed_);
+    if (census_ != nullptr) {
+      census_->add(from, to, connections, routed_);
+    }
     add_routed();
   }
 }
@@ -175,6 +190,10 @@ void LoadWriter::all_to_all_inside(const Island& island, double weight) {
 
 void LoadWriter::all_to_all_between(std::span<const Endpoint> endpoints, double weight) {
   topology_.all_to_all(endpoints, weight, routed_);
+  if (census_ != nullptr) {
+    // Each pair of ranks has a connection, or several if a rank has several NICs.
+    census_->add_evenly(routed_, weight * std::min(std::ranges::max(endpoints, {}, &Endpoint::receives).receives, 1.0));
+  }
   add_routed();
 }
 

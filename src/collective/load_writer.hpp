@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "collective/placement/placement.hpp"
+#include "fabric/network/hashing/flow_census.hpp"
 
 namespace fabricsim {
 
@@ -13,18 +14,27 @@ struct Exchange {
   double in = 0;
 };
 
+struct Gate;
+
 /// The moves from which algorithms build their load vectors.
 class LoadWriter {
  public:
   explicit LoadWriter(Placement& placement);
 
-  /// Appends to `loads` what `write` adds.
+  /// Appends to `loads` what `write` adds, and counts its flows if there is a census.
   template <class Write>
-  void collect(std::vector<LinkLoad>& loads, Write write) {
+  void collect(std::vector<LinkLoad>& loads, Write write, FlowCensus* census = nullptr) {
+    const std::size_t first_load = loads.size();
     loads_ = &loads;
+    census_ = census;
     crossing_ = {};
+    routed_.clear();
+    taken_back_.clear();
     write();
     end_crossing();
+    if (!taken_back_.empty()) {
+      take_back(first_load);
+    }
   }
 
   Placement& placement() { return placement_; }
@@ -60,18 +70,25 @@ class LoadWriter {
   struct Exit {
     Nic nic;
     double share = 0;
+    int gpu = 0;  ///< the group's first in that node
   };
 
   /// Flows in a row between the same two accesses, written as one.
   struct Crossing {
     Access from = 0;
     Access to = 0;
-    double weight = 0;
+    Connections connections;
   };
 
   void list_exits(const Island& island, std::vector<Exit>& exits) const;
   void connect(Nic from, Nic to, double weight);
   void end_crossing();
+  /// Pairs off what it can of `exits_` and `entries_` without a change of plane.
+  void connect_within_planes(double weight);
+  void connect_across_planes(const Exit& from, const Exit& to, double weight);
+  /// The algorithm has loaded the way to the NIC that it planned on. That load goes to the gate's NIC.
+  void move_to_gate(const Exit& planned, Gate gate, bool is_outward, double weight);
+  void take_back(std::size_t first_load);
   void between_nodes_of_domain(int from_node, int to_node, Exchange bytes);
   /// Adds what the fabric has written into `routed_`, and empties that.
   void add_routed();
@@ -82,6 +99,8 @@ class LoadWriter {
   std::vector<LinkLoad>* loads_ = nullptr;
   Crossing crossing_;
   Route routed_;
+  Route taken_back_;
+  FlowCensus* census_ = nullptr;
   std::vector<Exit> exits_;
   std::vector<Exit> entries_;
 };

@@ -28,6 +28,19 @@ class TrafficPlanner::State {
     }
   }
 
+  void count_flows(Pattern pattern, FlowCensus& census) {
+    const auto write = [&] { model_of(algorithm_of(pattern)).loads(writer_, variant_of(pattern)); };
+    loads_.clear();
+    if (placement.fabric().has_failed_switch()) {
+      writer_.collect(loads_, write);
+      if (uses_failed_link(loads_)) {
+        placement.avoid_failed_switches();
+        placement.require_routes();
+      }
+    }
+    writer_.collect(loads_, write, &census);
+  }
+
   template <class Capacity>
   Bottleneck bottleneck(Pattern pattern, Capacity capacity) {
     loads_.clear();
@@ -52,8 +65,9 @@ class TrafficPlanner::State {
   Seconds expected_time(const Traffic& traffic, std::uint64_t shape) {
     const Fabric& fabric = placement.fabric();
     const auto capacity = [&](LinkId link) {
-      return fabric.is_inside_node(link) ? fabric.healthy_link(link).capacity
-                                         : Bandwidth(std::numeric_limits<double>::infinity());
+      return fabric.is_inside_node(link) || fabric.topology().is_direct()
+                 ? fabric.healthy_link(link).capacity
+                 : Bandwidth(std::numeric_limits<double>::infinity());
     };
     Seconds time;
     for (const Phase& phase : traffic.phases) {
@@ -99,7 +113,8 @@ class TrafficPlanner::State {
   std::map<std::pair<std::uint64_t, Pattern>, Bandwidth> expected_rates_;
 };
 
-TrafficPlanner::TrafficPlanner(const Fabric& fabric) : state_(std::make_unique<State>(fabric)) {}
+TrafficPlanner::TrafficPlanner(const Fabric& fabric, Collisions collisions)
+    : state_(std::make_unique<State>(fabric)), collisions_(collisions) {}
 TrafficPlanner::TrafficPlanner(TrafficPlanner&& other) noexcept = default;
 TrafficPlanner::~TrafficPlanner() = default;
 
@@ -134,10 +149,24 @@ void TrafficPlanner::add_loads(Group group, Pattern pattern, std::vector<LinkLoa
   state_->add_loads(pattern, loads);
 }
 
-Bottleneck TrafficPlanner::bottleneck(Group group, Pattern pattern) {
+void TrafficPlanner::count_flows(Group group, Pattern pattern, FlowCensus& census) {
   state_->placement.place(group);
+  if (state_->placement.islands().size() > 1) {
+    state_->count_flows(pattern, census);
+  }
+}
+
+Bottleneck TrafficPlanner::bottleneck(Group group, Pattern pattern) {
   const Fabric& fabric = state_->placement.fabric();
-  return state_->bottleneck(pattern, [&](LinkId link) { return fabric.capacity(link); });
+  double crowding = 1;
+  if (fabric.is_hashed() && collisions_ == Collisions::counted) {
+    FlowCensus census(fabric.topology(), fabric.cluster());
+    count_flows(group, pattern, census);
+    crowding = census.crowding();
+  }
+  state_->placement.place(group);
+  return state_->bottleneck(
+      pattern, [&](LinkId link) { return fabric.capacity(link) / (fabric.is_in_network(link) ? crowding : 1); });
 }
 
 Seconds TrafficPlanner::lone_time(Group group, const Traffic& traffic) {

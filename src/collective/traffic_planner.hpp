@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "collective/traffic.hpp"
+#include "fabric/network/hashing/flow_census.hpp"
 
 namespace fabricsim {
 
@@ -12,11 +13,15 @@ struct Bottleneck {
   Bandwidth rate;  ///< of the phase's bytes, when that link is full
 };
 
+/// Whether a collective that runs alone on a hashed network pays for the collisions among its own flows. A lower bound
+/// must not, since what a step pays depends on all the flows in it.
+enum class Collisions { counted, ignored };
+
 /// Turns collectives into traffic on one fabric. It remembers the rings that it has found, so keep one for each thread.
 /// Every call throws an InputError for a group with a failed GPU.
 class TrafficPlanner {
  public:
-  explicit TrafficPlanner(const Fabric& fabric);
+  explicit TrafficPlanner(const Fabric& fabric, Collisions collisions = Collisions::counted);
   TrafficPlanner(TrafficPlanner&& other) noexcept;
   ~TrafficPlanner();
 
@@ -34,9 +39,13 @@ class TrafficPlanner {
 
   Bottleneck bottleneck(Group group, Pattern pattern);
 
+  /// Adds the connections between NICs that the pattern opens.
+  void count_flows(Group group, Pattern pattern, FlowCensus& census);
+
  private:
   class State;
   std::unique_ptr<State> state_;
+  Collisions collisions_;
 };
 
 /// How long a phase takes when its links give it this rate.

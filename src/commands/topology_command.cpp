@@ -11,8 +11,9 @@ Report run_topology_command(Invocation& invocation) {
   if (draws && (invocation.has("--json") || invocation.has("--csv"))) {
     throw InputError("--dot", "is a format of its own; leave out --json and --csv");
   }
-  const Fabric fabric(invocation.scenario(invocation.text("CLUSTER")).cluster);
-  Report report = topology_report(fabric);
+  const Scenario scenario = invocation.scenario(invocation.text("CLUSTER"));
+  const Fabric fabric(scenario.cluster);
+  Report report = topology_report(fabric, scenario.operations);
   if (draws) {
     report.verbatim = topology_dot(fabric);
   }
@@ -26,7 +27,7 @@ Report run_topology_command(Invocation& invocation) {
 
 Command topology_command() {
   return {.name = "topology",
-          .summary = "Show a cluster's links, bisection bandwidth, switches and cables",
+          .summary = "Show a cluster's links, bisection bandwidth, and the parts to buy",
           .example = "fabricsim topology dgx-h100 --set cluster.nodes=128",
           .options = {{.name = "CLUSTER", .help = "A YAML file, or a node or cluster preset", .required = true},
                       {.name = "--dot", .help = "Print a drawing for Graphviz"},

@@ -98,12 +98,16 @@ const NetworkKind& network_kind(const Cluster& cluster) {
   return catalog_entry(cluster.links.networks, cluster.network.kind, "cluster.network.kind");
 }
 
-const NetworkSwitchKind& network_switch(const Cluster& cluster) {
+Bandwidth fastest_nic(const Cluster& cluster) {
   Bandwidth fastest = cluster.node ? *cluster.node->nic_speed : Bandwidth{};
   for (const NodeGroup& group : cluster.groups) {
     fastest = std::max(fastest, *group.node.nic_speed);
   }
-  return switch_for(network_kind(cluster), fastest);
+  return fastest;
+}
+
+const NetworkSwitchKind& network_switch(const Cluster& cluster) {
+  return switch_for(network_kind(cluster), fastest_nic(cluster));
 }
 
 Cluster with_defaults(Cluster cluster) {

@@ -23,6 +23,7 @@ struct DegradedPart {
   std::optional<int> nvlink;
   std::optional<int> nic;
   std::optional<int> leaf;
+  std::optional<int> spine;
   double speed = 1;
 };
 
@@ -38,6 +39,8 @@ struct Cluster {
   std::optional<Bandwidth> nvlink_cap;  ///< for each GPU, both directions summed
   Network network;
   std::vector<DegradedPart> degraded;
+  /// In place of the mean over hashed routes, or the seed's: the draw that this share of all draws beats.
+  std::optional<double> luck;
   LinkCatalog links;
   Library library;
   std::optional<Count> seed;  ///< the scenario's, for whatever is drawn at random
@@ -52,6 +55,7 @@ std::vector<NodeGroup> node_groups(const Cluster& cluster);
 
 /// Of any node of a cluster whose nodes have their defaults; at least 1.
 int most_nics(const Cluster& cluster);
+Bandwidth fastest_nic(const Cluster& cluster);
 
 /// Blames `key` unless there is such a part.
 void check_part_index(int index, Count count, std::string_view parts, const std::string& key);

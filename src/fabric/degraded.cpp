@@ -15,13 +15,13 @@ void Fabric::require_working(Rank rank) const {
 }
 
 void Fabric::degrade() {
-  std::map<std::array<std::optional<int>, 4>, std::size_t> seen;
+  std::map<std::array<std::optional<int>, 5>, std::size_t> seen;
   for (std::size_t index = 0; index < cluster_.degraded.size(); ++index) {
     const DegradedPart& part = cluster_.degraded[index];
     const std::string key = fmt::format("cluster.degraded.{}", index);
-    const std::array indices{part.gpu, part.nvlink, part.nic, part.leaf};
-    if (std::ranges::count(indices, std::optional<int>()) != 3) {
-      throw InputError(key, "needs exactly one of gpu, nvlink, nic and leaf");
+    const std::array indices{part.gpu, part.nvlink, part.nic, part.leaf, part.spine};
+    if (std::ranges::count(indices, std::optional<int>()) != 4) {
+      throw InputError(key, "needs exactly one of gpu, nvlink, nic, leaf and spine");
     }
     if (const auto [earlier, is_new] = seen.emplace(indices, index); !is_new) {
       throw InputError(key, fmt::format("names the same part as item {}; keep one", earlier->second));
@@ -31,6 +31,7 @@ void Fabric::degrade() {
     }
     degrade_part(part, key);
   }
+  degrade_unplugged_nics();
   route_around_failures();
 }
 
@@ -59,6 +60,18 @@ void Fabric::degrade_part(const DegradedPart& part, const std::string& key) {
   for (const LinkId link : links) {
     double& link_speed = link_speeds_.try_emplace(link, 1).first->second;
     link_speed = std::min(link_speed, part.speed);
+  }
+}
+
+void Fabric::degrade_unplugged_nics() {
+  for (int node = 0; node < node_count(); ++node) {
+    for (int nic = 0; nic < wirings_[places_[node].kind].nics(); ++nic) {
+      if (const double share = topology_->nic_share({node, nic}); share < 1) {
+        for (const LinkId link : {nic_links({node, nic}).out, nic_links({node, nic}).in}) {
+          link_speeds_.try_emplace(link, 1).first->second *= share;
+        }
+      }
+    }
   }
 }
 

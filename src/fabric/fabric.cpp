@@ -27,6 +27,9 @@ Fabric::Fabric(const Cluster& cluster) : cluster_(within_limits(with_defaults(cl
   }
   join_domains();
   topology_ = make_topology(cluster_, nvlink_network_.links().end_link());
+  for (int nic = 1; nic < most_nics(cluster_); ++nic) {
+    has_planes_ = has_planes_ || topology_->plane_of(nic) != topology_->plane_of(0);
+  }
   degrade();
 }
 

@@ -80,6 +80,12 @@ class Fabric {
   int nic_count() const { return nic_count_; }
   /// Whether there are NICs, and other nodes for them to reach.
   bool has_network() const { return node_count() > 1 && nic_count_ > 0; }
+  /// Whether some NICs of a node have no route to some of another's.
+  bool has_planes() const { return has_planes_; }
+  /// Whether flows may collide on a cable that others leave free.
+  bool is_hashed() const {
+    return cluster_.network.routing == Routing::ecmp && has_network() && !topology_->is_direct();
+  }
   bool has_failed_switch() const { return has_failed_switch_; }
 
  private:
@@ -96,6 +102,7 @@ class Fabric {
   void degrade();
   void degrade_part(const DegradedPart& part, const std::string& key);
   int node_of_nic(int nic) const;
+  void degrade_unplugged_nics();
   void route_around_failures();
 
   Cluster cluster_;
@@ -109,6 +116,7 @@ class Fabric {
   int nic_count_ = 0;
   NvlinkNetwork nvlink_network_;
   std::shared_ptr<const Topology> topology_;
+  bool has_planes_ = false;
 
   std::vector<double> gpu_speeds_;
   std::unordered_map<LinkId, double> link_speeds_;

@@ -27,6 +27,10 @@ enum class LinkKind {
   nvlink_uplinks,
   leaf_uplinks,
   spine_uplinks,
+  core_uplinks,
+  torus_link,
+  switch_links,
+  nic_cable,
   global_links
 };
 constexpr auto names_of(LinkKind /*tag*/) {
@@ -42,6 +46,10 @@ constexpr auto names_of(LinkKind /*tag*/) {
                     "NVLink uplinks",
                     "leaf uplinks",
                     "spine uplinks",
+                    "core uplinks",
+                    "torus link",
+                    "links between switches",
+                    "NIC cable",
                     "global links"};
 }
 

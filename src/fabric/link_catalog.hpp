@@ -75,6 +75,7 @@ struct LinkCatalog {
   std::map<std::string, PeerSwitchKind> nvswitch;
   std::map<std::string, NetworkKind> networks;
   std::map<std::string, ConfidentialCosts> confidential;  ///< by architecture
+  int copper_gpus = 72;
   double c2c_efficiency = 1;
   Bandwidth staging_rate;
 };

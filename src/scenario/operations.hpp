@@ -1,6 +1,8 @@
 #pragma once
 
+#include <map>
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include "core/quantity.hpp"
@@ -9,12 +11,34 @@
 // What running a cluster for weeks involves besides its steps. operations_keys.cpp explains each field and its default.
 namespace fabricsim {
 
-/// In US dollars. There is no default price.
+struct PartCost {
+  double usd = 0;
+  Watts power;
+};
+
+struct PartsAtSpeed {
+  Bandwidth speed;
+  PartCost switch_port;
+  PartCost nic;
+  PartCost copper;
+  PartCost transceiver;
+};
+
+/// What the parts of a network cost and draw. The figures are in topologies/parts.
+struct PartList {
+  std::string date;
+  std::string source;
+  std::map<std::string, PartsAtSpeed> speeds;
+};
+
+/// In US dollars. Only the network's parts have default prices.
 struct Prices {
   std::optional<double> gpu_hour;
   std::optional<double> node;
   std::optional<double> network_switch;
   std::optional<double> cable;
+  std::optional<double> nic;
+  PartList parts;
   std::optional<double> kwh;
   Seconds lifetime = 5 * 365.25 * day;
 };
@@ -23,7 +47,7 @@ struct Power {
   std::optional<Watts> node;
   double node_over_gpus = 1.82;
   double load = 0.82;
-  Watts network_switch{1720};
+  std::optional<Watts> network_switch;
   double pue = 1.58;
 };
 

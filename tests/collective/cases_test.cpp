@@ -129,7 +129,7 @@ TEST(Networks, GpudirectSharpAndTaperActThroughTheirLinks) {
   EXPECT_LT(slowdown("sharp: true", reduce_8gib), 0.8);
   EXPECT_LT(slowdown("oversubscription: 4", reduce_8gib), 1.05);
   EXPECT_GT(slowdown("oversubscription: 4", exchange_1gib), 2.5);
-  EXPECT_GT(slowdown("routing: ecmp", exchange_1gib), 1.2);
+  EXPECT_LT(slowdown("routing: ecmp", exchange_1gib), 1.15);  // its many flows even out
 }
 
 TEST(Networks, AnAllToAllOn2048RanksIsBoundByTheNarrowestCut) {

@@ -78,9 +78,10 @@ TEST(Properties, WhatEntersTheNetworkLeavesIt) {
     std::map<LinkKind, std::array<double, 2>> sums;
     for (const auto& [link, bytes] : link_bytes(draw.planner, draw.ranks, draw.traffic)) {
       const LinkKind kind = draw.fabric.healthy_link(link).kind;
-      const bool leaves = kind == LinkKind::nic ? draw.fabric.link_name(link).ends_with("leaf")
+      const bool leaves = kind == LinkKind::nic ? draw.fabric.link_name(link).starts_with("node")
                                                 : draw.fabric.nvlink_network().links().leads_out(link);
-      if (kind >= LinkKind::nic) {
+      // Where links do not lead up and down, a route need not take as many one way as the other.
+      if (kind >= LinkKind::nic && (kind < LinkKind::torus_link || kind == LinkKind::global_links)) {
         sums[kind][leaves ? 0 : 1] += bytes;
       }
     }

@@ -9,6 +9,7 @@
 
 #include "collective/traffic_planner.hpp"
 #include "graph/timeline.hpp"
+#include "support/random_clusters.hpp"
 #include "support/scenarios.hpp"
 
 namespace fabricsim {
@@ -25,26 +26,23 @@ class RandomPrograms {
     const std::string hardware =
         draw(4) == 0 ? "groups: [{node: " + pick(nodes) + ", nodes: 2}, {node: " + pick(nodes) + ", nodes: 2}]"
                      : "node: " + pick(nodes) + ", nodes: " + pick({"1", "2", "4", "4", "6", "8"});
-    return "cluster: {" + hardware + pick({"", "", ", gpus_per_node: 2", ", gpus_per_node: 3"}) +
-           pick({"", "", "", "", ", nvlink_domain: 16, nvlink_leaf: 8", ", nvlink_cap: 100 GB/s"}) + ", network: {" +
-           pick({"topology: rail-optimized", "topology: fat-tree", "topology: single-switch",
-                 "topology: dragonfly, nodes_per_leaf: 1, nodes_per_pod: 2",
-                 "topology: fat-tree, nodes_per_leaf: 2, oversubscription: 4", "nodes_per_leaf: 2, oversubscription: 3",
-                 "nodes_per_leaf: 2", "nodes_per_leaf: 1, nodes_per_pod: 2, spine_oversubscription: 4"}) +
-           pick({"", "", ", sharp: true", ", gpudirect: false", ", kind: ethernet", ", kind: roce, routing: ecmp",
-                 ", pxn: false"}) +
-           "}, degraded: [" +
+    const std::string inside = hardware + pick({"", "", ", gpus_per_node: 2", ", gpus_per_node: 3"}) +
+                               pick({"", "", "", "", ", nvlink_domain: 16, nvlink_leaf: 8", ", nvlink_cap: 100 GB/s"});
+    return "cluster: {" + inside + ", network: {" + random_network(random_, inside) + "}, degraded: [" +
            pick({"", "", "", "{gpu: 1, speed: 0.7}", "{nic: 0, speed: 0.4}", "{nic: 1, speed: 0}",
-                 "{leaf: 0, speed: 0.3}", "{nvlink: 0, speed: 0.5}"}) +
+                 "{leaf: 0, speed: 0.3}", "{spine: 0, speed: 0.3}", "{nvlink: 0, speed: 0.5}"}) +
            "]}";
   }
 
   /// Draws again where a cluster cannot be built.
   std::pair<std::string, Fabric> fabric() {
     for (;;) {
-      const std::string yaml = cluster();
+      std::string yaml;
       std::optional<Fabric> built;
-      input_error_of([&] { built.emplace(scenario_from(yaml).cluster); });
+      input_error_of([&] {
+        yaml = cluster();
+        built.emplace(scenario_from(yaml).cluster);
+      });
       if (built) {
         return {yaml, std::move(*built)};
       }

@@ -4,6 +4,9 @@
 #include <cmath>
 #include <numeric>
 
+#include "support/fabrics.hpp"
+#include "support/written_graphs.hpp"
+
 namespace fabricsim {
 namespace {
 
@@ -21,22 +24,43 @@ std::string random_node(std::mt19937& random) {
                              "{base: dgx-h100, nvlink_domain: 24}", "{base: gb200-nvl72, nvlink_domain: 12}"});
 }
 
-std::string random_network(std::mt19937& random) {
-  std::string network = drawn_from(random, {"kind: infiniband, sharp: true", "kind: infiniband, sharp: true",
-                                            "kind: roce", "kind: efa", "kind: ethernet"});
-  network += drawn_from(random, {"", "", ", gpudirect: false", ", pxn: false"});
+/// Planes that part the NICs, their ports or both.
+std::string random_planes(std::mt19937& random, int nics) {
+  const std::string planes = ", planes: " + std::to_string(nics % 2 == 0 ? 2 : nics);
+  return drawn_from(random, {"", "", "", planes, ", ports_per_nic: 2", ", planes: 2, ports_per_nic: 2",
+                             ", planes: " + std::to_string(2 * nics)});
+}
+
+}  // namespace
+
+std::string random_network(std::mt19937& random, const std::string& hardware) {
+  const Cluster cluster = with_defaults(cluster_from(hardware));
   const std::string topology =
-      drawn_from(random, {"rail-optimized", "rail-optimized", "fat-tree", "dragonfly", "single-switch"});
-  if (topology != "single-switch") {
+      drawn_from(random, {"rail-optimized", "rail-optimized", "fat-tree", "fat-tree", "rail-only", "dragonfly",
+                          "dragonfly-plus", "single-switch", "torus", "graph"});
+  const std::string infiniband = topology == "torus" ? "kind: infiniband" : "kind: infiniband, sharp: true";
+  std::string network = drawn_from(random, {infiniband, infiniband, "kind: roce", "kind: efa", "kind: ethernet",
+                                            "kind: roce, routing: ecmp, flows_per_nic: 1"});
+  network += drawn_from(random, {"", "", ", gpudirect: false", ", pxn: false"});
+  if (topology == "graph") {
+    return network + ", " + random_graph(random, cluster);
+  }
+  if (topology == "torus") {
+    network += drawn_from(random, {"", ", dimensions: [3, 4]", ", dimensions: [2, 2, 3]"});
+  } else {
+    network += random_planes(random, most_nics(cluster));
+  }
+  if (topology != "single-switch" && topology != "torus") {
     network +=
         drawn_from(random, {"", ", nodes_per_leaf: 1", ", nodes_per_leaf: 2", ", nodes_per_leaf: 1, nodes_per_pod: 2",
                             ", nodes_per_leaf: 1, nodes_per_pod: 3, spine_oversubscription: 3"});
     network += drawn_from(random, {"", "", ", oversubscription: 2", ", oversubscription: 5"});
   }
+  if (topology == "fat-tree") {
+    network += drawn_from(random, {"", ", spine_ports: 4, core_oversubscription: 2"});
+  }
   return network + ", topology: " + topology;
 }
-
-}  // namespace
 
 std::string random_cluster(std::mt19937& random) {
   std::string cluster = "groups: [";
@@ -46,10 +70,13 @@ std::string random_cluster(std::mt19937& random) {
   }
   cluster += drawn_from(random, {"", "", "", ", gpus_per_node: 1", ", gpus_per_node: 3"});
   cluster += drawn_from(random, {"", "", ", nvlink_cap: 200 GB/s"});
-  cluster += drawn_from(
-      random, {"", "", ", degraded: [{nic: 0, speed: 0.3}]", ", degraded: [{nic: 0, speed: 0}]",
-               ", degraded: [{leaf: 0, speed: 0.2}, {gpu: 0, speed: 0.7}]", ", degraded: [{leaf: 0, speed: 0}]"});
-  return cluster + ", network: {" + random_network(random) + "}";
+  cluster += ", network: {" + random_network(random, cluster) + "}";
+  const bool has_spines = inventory_of(fabric_from(cluster)).switches_of(SwitchLevel::spine) > 0;
+  return cluster + drawn_from(random, {"", "", ", degraded: [{nic: 0, speed: 0.3}]", ", degraded: [{nic: 0, speed: 0}]",
+                                       ", degraded: [{leaf: 0, speed: 0.2}, {gpu: 0, speed: 0.7}]",
+                                       ", degraded: [{leaf: 0, speed: 0}]",
+                                       has_spines ? ", degraded: [{spine: 0, speed: 0.1}]" : "",
+                                       has_spines ? ", degraded: [{spine: 0, speed: 0}]" : ""});
 }
 
 Collective random_collective(std::mt19937& random) {

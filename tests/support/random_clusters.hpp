@@ -13,6 +13,10 @@ namespace fabricsim {
 /// groups, NVLink domains, tapers, and slow or failed parts.
 std::string random_cluster(std::mt19937& random);
 
+/// The inside of a YAML flow mapping for `cluster.network`: any topology, with planes, tapers and hashing. `hardware`
+/// is the rest of the cluster, of up to 12 nodes.
+std::string random_network(std::mt19937& random, const std::string& hardware);
+
 /// Any operation, and often an algorithm that may not serve it.
 Collective random_collective(std::mt19937& random);
 

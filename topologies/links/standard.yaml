@@ -91,5 +91,6 @@ confidential:
   blackwell-ultra: *blackwell
   rubin: *blackwell  # (?)
 
+copper_gpus: 72  # passive copper reaches 2 to 3 m (docs.nvidia.com/networking): one dense rack, or two air-cooled ones
 c2c_efficiency: 0.8  # 359 of 450 GB/s on GB300 (stas00/ml-engineering)
 staging_rate: 24.2 GB/s  # fit collectives 15..35

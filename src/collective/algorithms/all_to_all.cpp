@@ -1,9 +1,11 @@
 // All-to-all, counted by cuts: a link that parts m ranks from the other n - m carries m (n - m) messages each way.
 // With PXN a message first crosses NVLink to the GPU on its receiver's rail, and so never changes rail in the network.
+// Between planes it has no other way.
 #include <algorithm>
 #include <optional>
 
 #include "collective/algorithms/algorithms.hpp"
+#include "collective/planes.hpp"
 
 namespace fabricsim {
 namespace {
@@ -54,14 +56,17 @@ void network_cuts(LoadWriter& writer, bool on_rails, double weight) {
 
 void all_to_all_loads(LoadWriter& writer, double weight, double network_weight) {
   const Placement& placement = writer.placement();
-  const bool on_rails = keeps_to_rails(placement);
+  const bool changes_plane =
+      placement.fabric().has_planes() && placement.islands().size() > 1 && spans_planes(placement);
+  const bool has_own_rails = !changes_plane || placement.is_aligned();
+  const bool on_rails = changes_plane || keeps_to_rails(placement);
   for (const Island& island : placement.islands()) {
     if (island.hosts.size() > 1) {
       nvlink_domain_cuts(writer, island, weight);
     } else {
       writer.add(island.hosts.front(), island.hosts.front().subset->pairs, weight);
     }
-    const double remote = placement.ranks() - island.ranks;
+    const double remote = has_own_rails ? placement.ranks() - island.ranks : 0;
     for (const Host& host : remote > 0 ? island.hosts : std::span<const Host>()) {
       if (host.subset->own_nics.empty()) {
         placement.throw_no_route(host.first_rank, placement.rank_outside(island));
@@ -72,7 +77,9 @@ void all_to_all_loads(LoadWriter& writer, double weight, double network_weight) 
       }
     }
   }
-  if (placement.islands().size() > 1) {
+  if (!has_own_rails) {
+    all_to_all_on_common_rails(writer, weight, network_weight);
+  } else if (placement.islands().size() > 1) {
     network_cuts(writer, on_rails, network_weight);
   }
 }

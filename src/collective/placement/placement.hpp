@@ -39,6 +39,7 @@ class Placement {
   Group group() const { return group_; }
   int ranks() const { return static_cast<int>(group_.size()); }
   const std::vector<Host>& hosts() const { return hosts_; }
+  const std::vector<int>& nodes() const { return nodes_; }
   const std::vector<Island>& islands() const { return islands_; }
   /// Whether every host has its GPUs on the same rails.
   bool is_aligned() const { return is_aligned_; }
@@ -48,6 +49,8 @@ class Placement {
   /// Equal for groups that are placed alike.
   std::uint64_t shape() const;
 
+  /// The NICs that this group may use from each GPU of the node.
+  const NicAssignment& nics_of(int node) const { return fabric_.variants()[variant_of(fabric_.place(node))].nics; }
   /// One rank as a host of its own, with the NICs that this group may use.
   Host host_of(Rank rank);
   const Route& peer_route(Rank from, Rank to);

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "core/hash.hpp"
 #include "fabric/fabric.hpp"
 
 namespace fabricsim {
@@ -49,13 +50,5 @@ struct Subset {
 
 /// `gpus` count within the node.
 Subset make_subset(const Fabric& fabric, const NodeVariant& variant, std::vector<int> gpus);
-
-constexpr std::uint64_t hash_with(std::uint64_t hash, std::uint64_t value) {
-  // The finalizer of SplitMix64.
-  hash = (hash ^ value) + 0x9e3779b97f4a7c15U;
-  hash = (hash ^ (hash >> 30U)) * 0xbf58476d1ce4e5b9U;
-  hash = (hash ^ (hash >> 27U)) * 0x94d049bb133111ebU;
-  return hash ^ (hash >> 31U);
-}
 
 }  // namespace fabricsim

@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "collective/traffic_planner.hpp"
+#include "engine/folding/collisions.hpp"
 
 namespace fabricsim {
 namespace {
@@ -20,6 +21,7 @@ GroupShape plan_shape(TrafficPlanner& planner, const TaskGraph& graph, const std
       const std::size_t pattern = std::ranges::find(shape.patterns, phase.pattern) - shape.patterns.begin();
       if (pattern == shape.patterns.size()) {
         shape.patterns.push_back(phase.pattern);
+        shape.crowding.push_back(1);
         link_rates.push_back(planner.bottleneck(group, phase.pattern).rate);
       }
       alone += phase_time(phase, link_rates[pattern]);
@@ -96,7 +98,8 @@ void place_loads(const Fabric& fabric, TrafficPlanner& planner, bool every_link,
           kept[load.link] = fabric.can_fill(load.link) ? Kept::yes : Kept::no;
         }
         if (load.weight > 0 && kept[load.link] == Kept::yes) {
-          group_loads.push_back({load.link, pattern, load.weight});
+          const double crowding = fabric.is_in_network(load.link) ? placed.shapes[group.shape].crowding[pattern] : 1;
+          group_loads.push_back({load.link, pattern, load.weight * crowding});
         }
       }
     }
@@ -119,6 +122,9 @@ GroupTraffic place_traffic(const Fabric& fabric, const TaskGraph& graph, bool ev
     if (!placed.collectives[team].empty()) {
       place_team(planner, graph, team, placed);
     }
+  }
+  if (fabric.is_hashed()) {
+    find_collisions(fabric, graph, planner, placed);
   }
   place_loads(fabric, planner, every_link, placed);
   return placed;

@@ -18,6 +18,7 @@ struct GroupLoad {
 /// The groups of a team that are placed alike.
 struct GroupShape {
   std::vector<Pattern> patterns;  ///< that any of the team's collectives uses
+  std::vector<double> crowding;   ///< of each pattern: what collisions multiply its weights on the network by
   std::vector<Traffic> traffic;   ///< for each of the team's collectives
   std::vector<Bandwidth> dram;    ///< that each of those takes from a GPU, at the pace of the first such group alone
 };

@@ -7,11 +7,27 @@
 
 namespace fabricsim {
 
+/// Shares of a bundle's cables that lead to slow or failed switches.
+struct CableFaults {
+  double failed = 0;
+  double slow = 0;
+  double slowest = 1;  ///< the speed of the slowest that works
+  double lost = 0;     ///< of the bundle's rate, through all of them
+
+  void add(double share, double speed) {
+    failed += speed <= 0 ? share : 0;
+    slow += speed > 0 && speed < 1 ? share : 0;
+    slowest = speed > 0 && speed < slowest ? speed : slowest;
+    lost += share * (1 - speed);
+  }
+};
+
 /// Parallel cables that traffic is spread over. Each direction is one link.
 struct Bundle {
   Link link;
   Count cables = 0;  ///< none where the cluster is too small to need them
   double speed = 1;  ///< the share of its rate that degraded parts leave
+  CableFaults faults;
 };
 
 /// Bundles, and the only code that knows how their links are numbered.

@@ -62,7 +62,15 @@ BoxId Drawing::add_wide_box(const std::string& name) {
   return boxes_.size() - 1;
 }
 
+void Drawing::rename(BoxId box, std::string kind, std::string index) {
+  boxes_[box].kind = std::move(kind);
+  boxes_[box].index = std::move(index);
+}
+
 void Drawing::connect(BoxId upper, BoxId lower, Duplex links) {
+  if (upper == lower) {
+    return;
+  }
   std::vector<LinkId>& line = lines_[{upper, lower}];
   line.insert(line.end(), {links.out, links.in});
 }

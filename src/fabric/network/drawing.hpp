@@ -39,6 +39,10 @@ class Drawing {
 
   Row add_row(std::string_view one, std::string_view many, Count parts, Count per_box);
   BoxId add_wide_box(const std::string& name);
+  void rename(BoxId box, std::string kind, std::string index);
+  /// An empty row, for the arcs between the boxes above it.
+  void add_gap() { ++rows_; }
+  /// Links within one box are not drawn.
   void connect(BoxId upper, BoxId lower, Duplex links);
 
   const std::vector<Box>& boxes() const { return boxes_; }

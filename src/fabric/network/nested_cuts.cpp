@@ -65,6 +65,14 @@ std::vector<std::pair<int, Tally>> tallies_of(std::span<const Endpoint> endpoint
 
 }  // namespace
 
+std::vector<std::span<const Endpoint>> islands_of(std::span<const Endpoint> endpoints) {
+  std::vector<std::span<const Endpoint>> islands;
+  for (auto first = endpoints.begin(); first != endpoints.end(); first += std::ssize(islands.back())) {
+    islands.emplace_back(first, std::ranges::upper_bound(first, endpoints.end(), first->island, {}, &Endpoint::island));
+  }
+  return islands;
+}
+
 void NestedCuts::all_to_all(std::span<const Endpoint> endpoints, double weight, Route& loads) const {
   for (const auto& [bundle, below] : tallies_of(endpoints, above)) {
     const double staying = below.total.sends * below.total.receives - below.own_pairs;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <memory>
 #include <span>
 #include <string>
@@ -27,6 +28,9 @@ struct Endpoint {
   double sends = 0;
   double receives = 0;
 };
+
+/// The runs of endpoints that are of one island.
+std::vector<std::span<const Endpoint>> islands_of(std::span<const Endpoint> endpoints);
 
 /// Links that part some endpoints from all others, with what those send.
 struct Cut {
@@ -61,11 +65,19 @@ class Topology {
   virtual Access access_of(Nic nic) const = 0;
   /// Whether the NICs of a node are plugged into different switches, so that it pays to keep to one NIC's rail.
   virtual bool has_rails() const { return false; }
+  /// Only NICs on one plane have a route between them. A NIC's number in its node says which that is.
+  virtual int plane_of(int /*nic*/) const { return 0; }
+  /// Whether nodes are linked straight to each other. A library for such a network plans with its links in mind.
+  virtual bool is_direct() const { return false; }
+  /// The share of the NIC's ports that are plugged into a working switch.
+  virtual double nic_share(Nic /*nic*/) const { return 1; }
   /// Whether a failure has left the NIC only the others of its access.
   virtual bool is_cut_off(Nic /*nic*/) const { return false; }
 
   /// `weight` bytes from one access to another.
   virtual void route(Access from, Access to, double weight, Route& loads) const = 0;
+  /// `weight` bytes from each node to the next, if the topology has a better way than the order given.
+  virtual bool ring(std::span<const int> /*nodes*/, double /*weight*/, Route& /*loads*/) const { return false; }
   /// Each endpoint sends `weight` times its `sends` times the other's `receives` to each endpoint of another island.
   virtual void all_to_all(std::span<const Endpoint> endpoints, double weight, Route& loads) const = 0;
   /// The cuts at which switches that reduce would merge the endpoints' streams.
@@ -75,13 +87,13 @@ class Topology {
 
   /// The line rate at which one half can send to the other. There is an entry for each access.
   virtual Bandwidth bisection(std::span<const Halves> halves) const = 0;
-  /// Its switches and the cables between them.
+  /// Its switches and all cables, those of the NICs included.
   virtual void add_parts(Inventory& parts) const = 0;
   /// Draws the switches, and returns the boxes of each access.
   virtual std::vector<std::vector<BoxId>> draw(Drawing& drawing) const = 0;
   /// What follows its name in a report: " in 3 levels, 4 nodes a leaf".
   virtual std::string description() const { return ""; }
-  /// Keys that have no effect at this size, and the like.
+  /// Keys that have no effect at this size, and limits that its switches cannot meet.
   virtual std::vector<std::string> cautions() const { return {}; }
 
  protected:
@@ -94,6 +106,9 @@ class Topology {
 
 /// Fills in the defaults of `cluster.network`, once the nodes have theirs. Throws if its keys disagree.
 void fill_network(Cluster& cluster);
+
+/// The `nodes_per_leaf` that puts to use the ports which a tree's taper frees. The cluster has its defaults.
+int nodes_that_fill_a_leaf(const Cluster& cluster);
 
 /// The cluster has its defaults. The topology's links count from `first_link`.
 std::unique_ptr<Topology> make_topology(const Cluster& cluster, LinkId first_link);

@@ -44,6 +44,7 @@ struct Node {
   int host_nvlinks = 0;
   std::optional<int> nics;
   std::optional<Bandwidth> nic_speed;
+  bool nics_on_gpu = false;
   bool confidential = false;
   Pcie pcie;
 };

@@ -128,16 +128,22 @@ Route NodeWiring::relayed_route(int from, int to) const {
 bool NodeWiring::has_gpudirect(int gpu, int nic) const {
   const bool is_coherent = links_[pcie_.up(pcie_.gpu(gpu))].link.kind == LinkKind::cpu_nvlink;
   const PcieDistance reach = is_coherent ? PcieDistance::one_socket : PcieDistance::switches;
-  return gpudirect_ && pcie_.distance(pcie_.gpu(gpu), pcie_.nic(nic)) <= reach;
+  return gpudirect_ && (node_.nics_on_gpu || pcie_.distance(pcie_.gpu(gpu), pcie_.nic(nic)) <= reach);
 }
 
 Route NodeWiring::route_to_nic(int gpu, int nic) const {
+  if (node_.nics_on_gpu && gpudirect_) {
+    return {{nic_out(nic), 1}};
+  }
   const PcieTree::Device from = pcie_.gpu(gpu);
   const PcieTree::Device to = pcie_.nic(nic);
   return has_gpudirect(gpu, nic) ? pcie_.path(from, to) : pcie_.staged_path(from, pcie_.socket_of(from), to);
 }
 
 Route NodeWiring::route_from_nic(int nic, int gpu) const {
+  if (node_.nics_on_gpu && gpudirect_) {
+    return {{nic_in(nic), 1}};
+  }
   const PcieTree::Device from = pcie_.nic(nic);
   const PcieTree::Device to = pcie_.gpu(gpu);
   return has_gpudirect(gpu, nic) ? pcie_.path(from, to) : pcie_.staged_path(from, pcie_.socket_of(to), to);

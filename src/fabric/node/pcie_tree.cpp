@@ -56,7 +56,8 @@ PcieTree::PcieTree(const Node& node, const Cluster& cluster, std::vector<NodeLin
   for (int index = 0; index < std::ssize(pcie.nics); ++index) {
     const PcieSlot& slot = pcie.nics[index];
     const Bandwidth port = *node.nic_speed * network_kind(cluster).efficiency;
-    const Bandwidth capacity = std::min(port, pcie_link(LinkKind::pcie, generation, slot).capacity);
+    const Bandwidth capacity =
+        node.nics_on_gpu ? port : std::min(port, pcie_link(LinkKind::pcie, generation, slot).capacity);
     add_device({DeviceKind::nic, index}, slot, {LinkKind::nic, *node.nic_speed, capacity}, links);
   }
 }

@@ -48,6 +48,8 @@ Json campaign_json(const Campaign& campaign, const Origins& origins) {
        {"peak_power_w", upkeep.peak_power.value()},
        {"switches", upkeep.inventory.switches()},
        {"cables", upkeep.inventory.cables()},
+       {"network_cost_usd", upkeep.network.usd},
+       {"network_power_w", upkeep.network.power.value()},
        {"idle_gpus", upkeep.gpus - campaign.job.gpus},
        {"time_between_failures_s", goodput.between_failures.value()},
        {"checkpoint_time_s", goodput.checkpoint_time.value()},
@@ -78,11 +80,14 @@ void add_assumed_operations(Report& report, const std::vector<const Scenario*>& 
       }
     }
     const Prices& prices = scenario->operations.prices;
-    for (const auto& [key, price] :
-         {std::pair{"switch", prices.network_switch}, {"cable", prices.cable}, {"kwh", prices.kwh}}) {
-      if (prices.node && !price) {
-        cautions.push_back(fmt::format("The cost leaves out prices.{}, which {} does not give.", key, scenario->name));
-      }
+    if (prices.node && !prices.kwh) {
+      cautions.push_back(fmt::format("The cost leaves out prices.kwh, which {} does not give.", scenario->name));
+    }
+    const bool uses_list =
+        !scenario->operations.power.network_switch || (prices.node && !(prices.network_switch && prices.cable));
+    if (uses_list && !assumed.contains("prices.parts")) {
+      assumed["prices.parts"] = {{"value", prices.parts.date}, {"source", prices.parts.source}};
+      table.rows.push_back({"prices.parts, of " + prices.parts.date, prices.parts.source});
     }
   }
   if (!table.rows.empty()) {

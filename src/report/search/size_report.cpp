@@ -49,22 +49,21 @@ Facts size_facts(const Campaign& choice) {
   const JobResult& job = choice.job;
   const Goodput& goodput = choice.goodput;
   const Inventory& parts = choice.upkeep.inventory;
-  return {
-      .lines = {
-          {"Layout", layout_phrase(job)},
-          {"Step", fmt::format("{}: {} {} at {} MFU", human(job.step_time), human(throughput_of(job)),
-                               throughput_unit(job), percent(mfu(job.training.value(), job.step_time)))},
-          {"Goodput",
-           fmt::format("{}; checkpoints take {}, work done again {} and restarts {}", percent(goodput.useful),
-                       percent(goodput.checkpointing), percent(goodput.redone), percent(goodput.restarting))},
-          {"Failures", fmt::format("one every {}; a checkpoint of {} every {}", human(goodput.between_failures),
-                                   human(goodput.checkpoint_time), human(goodput.checkpoint_interval))},
-          {"Cost", cost_line(choice)},
-          {"Power", fmt::format("{} at the peak, with cooling; {} in all", human(choice.upkeep.peak_power),
-                                human(choice.run.value().energy))},
-          {"Network", parts.switches() == 0 ? "none"
-                                            : fmt::format("{} ({}) and {}", counted(parts.switches(), "switch"),
-                                                          parts.switch_levels(), counted(parts.cables(), "cable"))}}};
+  return {.lines = {
+              {"Layout", layout_phrase(job)},
+              {"Step", fmt::format("{}: {} {} at {} MFU", human(job.step_time), human(throughput_of(job)),
+                                   throughput_unit(job), percent(mfu(job.training.value(), job.step_time)))},
+              {"Goodput",
+               fmt::format("{}; checkpoints take {}, work done again {} and restarts {}", percent(goodput.useful),
+                           percent(goodput.checkpointing), percent(goodput.redone), percent(goodput.restarting))},
+              {"Failures", fmt::format("one every {}; a checkpoint of {} every {}", human(goodput.between_failures),
+                                       human(goodput.checkpoint_time), human(goodput.checkpoint_interval))},
+              {"Cost", cost_line(choice)},
+              {"Power", fmt::format("{} at the peak, with cooling; {} in all", human(choice.upkeep.peak_power),
+                                    human(choice.run.value().energy))},
+              {"Network", parts.cables() == 0 ? "none"
+                                              : fmt::format("{} ({}) and {}", counted(parts.switches(), "switch"),
+                                                            parts.switch_levels(), counted(parts.cables(), "cable"))}}};
 }
 
 Table frontier_table(const Sizing& sizing, const Campaign& choice) {

@@ -3,9 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "core/format.hpp"
+#include "report/search/campaign_json.hpp"
 #include "report/simulate/job_json.hpp"
+#include "report/topology/parts_report.hpp"
 
 namespace fabricsim {
 namespace {
@@ -39,6 +42,26 @@ std::vector<std::string> sweep_cells(const Json& row) {
           cell(number_in(row, "mfu"), percent),
           cell(number_in(row, "peak_memory_bytes"), [](double size) { return human(Bytes(size)); }),
           overflows(row) ? "does not fit" : ""};
+}
+
+/// The costs that the rows have go before each row's remark. The network's is shown only if it differs among them.
+void add_cost_columns(Table& table, const SweepResult& sweep) {
+  for (const auto& [key, title] :
+       {std::pair{"network_cost_usd", "network"}, {"cost_usd_per_hour", "an hour"}, {"cost_usd", "the run"}}) {
+    std::vector<std::string> cells;
+    for (const auto& [index, row] : sweep.rows) {
+      const std::optional<double> usd = number_in(row, key);
+      cells.push_back(usd ? dollars(*usd) : "");
+    }
+    std::set<std::string> distinct(cells.begin(), cells.end());
+    distinct.erase("");
+    if (distinct.size() > (std::string_view(title) == "network" ? 1U : 0U)) {
+      table.header.emplace_back(title);
+      for (std::size_t row = 0; row < cells.size(); ++row) {
+        table.rows[row].insert(table.rows[row].end() - 1, cells[row]);
+      }
+    }
+  }
 }
 
 std::string sweep_answer(const SweepResult& sweep) {
@@ -85,6 +108,12 @@ Json sweep_row_json(const std::vector<Axis>& axes, const SweepRow& row) {
       json["results"].emplace_back(Json{{"name", job.name}}).update(job_json(job));
     }
   }
+  if (row.error.empty()) {
+    json.update(cost_json(row.upkeep));
+  }
+  if (row.run_usd) {
+    json["cost_usd"] = *row.run_usd;
+  }
   return json;
 }
 
@@ -113,6 +142,7 @@ Report sweep_report(const SweepResult& sweep) {
     results.push_back(row);
   }
   table.header.insert(table.header.end(), {"GPUs", "step", has_tokens ? "tokens/s" : "samples/s", "MFU", "memory"});
+  add_cost_columns(table, sweep);
   report.blocks.emplace_back(std::move(table));
   return report;
 }

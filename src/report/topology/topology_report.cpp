@@ -6,6 +6,9 @@
 
 #include "core/format.hpp"
 #include "fabric/network/bisection.hpp"
+#include "report/search/layout_json.hpp"
+#include "report/topology/parts_report.hpp"
+#include "study/analysis/cluster_cautions.hpp"
 
 namespace fabricsim {
 namespace {
@@ -59,11 +62,12 @@ Facts topology_facts(const Fabric& fabric, const Inventory& parts) {
   if (parts.nvswitch_chips > 0) {
     facts.lines.emplace_back("NVSwitch chips", with_commas(parts.nvswitch_chips));
   }
-  if (parts.switches() > 0) {
+  if (fabric.has_network()) {
     facts.lines.emplace_back("Network", network_description(fabric));
     facts.lines.emplace_back("Switches", fmt::format("{} ({})", with_commas(parts.switches()), parts.switch_levels()));
-    facts.lines.emplace_back("Cables", fmt::format("{} ({} to NICs, {} between switches)", with_commas(parts.cables()),
-                                                   with_commas(parts.nic_cables), with_commas(parts.switch_cables)));
+    facts.lines.emplace_back(
+        "Cables", fmt::format("{} ({} to NICs, {} between switches)", with_commas(parts.cables()),
+                              with_commas(parts.cables() - parts.switch_cables()), with_commas(parts.switch_cables())));
   }
   if (!fabric.cluster().degraded.empty()) {
     facts.lines.emplace_back("Degraded", counted(std::ssize(fabric.cluster().degraded), "part"));
@@ -109,8 +113,9 @@ void add_link_rates(Report& report, const Fabric& fabric) {
 
 }  // namespace
 
-Report topology_report(const Fabric& fabric) {
-  const Inventory parts = inventory_of(fabric);
+Report topology_report(const Fabric& fabric, const Operations& operations) {
+  const Upkeep upkeep = costs_of(fabric, operations);
+  const Inventory& parts = upkeep.inventory;
   const Bandwidth bisection = bisection_of(fabric);
   Report report{
       .title = fmt::format("{} in {}", counted(fabric.rank_count(), "GPU"), counted(fabric.node_count(), "node")),
@@ -126,7 +131,8 @@ Report topology_report(const Fabric& fabric) {
     report.json[fmt::format("{}_switches", name_of(level))] = parts.switches_of(level);
   }
   report.json["nvswitch_chips"] = parts.nvswitch_chips;
-  report.json["nics"] = parts.nics;
+  report.json["nics"] = fabric.nic_count();
+  report.json["switch_links"] = parts.switch_cables();
   report.blocks.emplace_back(topology_facts(fabric, parts));
   for (int kind = 0; kind < std::ssize(fabric.gpu_kinds()); ++kind) {
     const NodeWiring& wiring = fabric.wiring(kind);
@@ -138,6 +144,8 @@ Report topology_report(const Fabric& fabric) {
   report.blocks.emplace_back(Paragraph{
       "NV#: that many NVLinks. PIX: one PCIe switch. PXB: several. PHB: a socket's root complex. SYS: two sockets."});
   add_link_rates(report, fabric);
+  add_parts(report, upkeep, operations);
+  add_cautions(report, cluster_cautions(fabric));
   return report;
 }
 

@@ -62,6 +62,7 @@ Keys keys_of(Node& node) {
           .between(slowest_link, fastest_link)
           .by_default("the usual one for the PCIe generation")
           .notable(),
+      key("nics_on_gpu", node.nics_on_gpu, "Whether the NICs are ports of the GPUs themselves, with no PCIe between."),
       key("confidential", node.confidential, "Confidential computing: what leaves a GPU is encrypted."),
       key("pcie", node.pcie, "The PCIe tree."),
   };
@@ -75,28 +76,15 @@ Keys keys_of(NodeGroup& group) {
 }
 
 Keys keys_of(Network& network) {
-  constexpr double steepest_taper = 1e4;
-  return {
+  Keys keys{
       key("kind", network.kind, "`infiniband`, `roce`, `efa`, `ethernet`, or another of `cluster.links.networks`.")
           .notable(),
       key("topology", network.topology, "How the switches are wired.").notable(),
-      key("switch_ports", network.switch_ports, "Ports of a switch, at the NICs' speed.")
-          .between(4, 65536)
-          .by_default("those of the NICs' generation"),
-      key("nodes_per_leaf", network.nodes_per_leaf, "Nodes under one leaf switch.")
-          .between(1, limits::gpus)
-          .by_default("as many as half of the switch's ports take; in a dragonfly a quarter"),
-      key("nodes_per_pod", network.nodes_per_pod, "Nodes under one set of spines, or in one group of a dragonfly.")
-          .between(1, limits::gpus)
-          .by_default("as the switch's ports allow"),
-      key("oversubscription", network.oversubscription, "A leaf's rate toward its NICs over that of its uplinks.")
-          .between(1, steepest_taper)
-          .notable(),
-      key("spine_oversubscription", network.spine_oversubscription, "The same for the uplinks of a pod or group.")
-          .between(1, steepest_taper),
       key("routing", network.routing, "Packets sprayed over all uplinks, or each flow hashed onto one.")
           .by_default("ecmp for ethernet, otherwise adaptive"),
-      key("flows_per_nic", network.flows_per_nic, "Queue pairs or sockets that ECMP hashes apart.").between(1, 1024),
+      key("flows_per_nic", network.flows_per_nic,
+          "Queue pairs or sockets between a NIC and each of its peers, which ECMP hashes apart.")
+          .between(1, 1024),
       key("latency", network.latency, "From NIC to NIC, without the switches.")
           .between(0, longest_latency)
           .by_default("that of the kind"),
@@ -104,6 +92,9 @@ Keys keys_of(Network& network) {
       key("gpudirect", network.gpudirect, "Whether NICs reach GPU memory directly, or through host memory."),
       key("pxn", network.pxn, "Whether an all-to-all crosses NVLink first, to keep each message on one rail."),
   };
+  const Keys wiring = wiring_keys_of(network);
+  keys.insert(keys.begin() + 2, wiring.begin(), wiring.end());
+  return keys;
 }
 
 Keys keys_of(DegradedPart& part) {
@@ -111,8 +102,10 @@ Keys keys_of(DegradedPart& part) {
       key("gpu", part.gpu, "A GPU that computes slowly, by its rank.").between(0, limits::gpus),
       key("nvlink", part.nvlink, "A GPU whose NVLinks are slow, by its rank.").between(0, limits::gpus),
       key("nic", part.nic, "A NIC, counted node by node.").between(0, limits::nics),
-      key("leaf", part.leaf, "A leaf whose uplinks are slow, counted rail by rail and then onward.")
+      key("leaf", part.leaf,
+          "A leaf whose uplinks are slow, counted rail by rail and then onward; in a torus, a node's router.")
           .between(0, limits::nics),
+      key("spine", part.spine, "A spine, counted pod by pod.").between(0, limits::nics),
       key("speed", part.speed, "Its fraction of full speed; 0 is a failed part.").between(0, 1).required(),
   };
 }

@@ -18,6 +18,8 @@ inline constexpr double least_efficiency = 1e-3;
 
 Keys keys_of(Cluster& cluster);
 Keys keys_of(Node& node);
+/// Those of a network that say how its switches are wired.
+Keys wiring_keys_of(Network& network);
 Keys keys_of(LinkCatalog& links);
 Keys keys_of(Library& library);
 

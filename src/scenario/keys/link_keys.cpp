@@ -83,6 +83,8 @@ Keys keys_of(LinkCatalog& links) {
       key("nvswitch", links.nvswitch, "Switches between GPUs."),
       key("networks", links.networks, "Kinds of network."),
       key("confidential", links.confidential, "The cost of confidential computing, by the GPU's architecture."),
+      key("copper_gpus", links.copper_gpus, "GPUs that stand within the reach of a passive copper cable.")
+          .between(1, limits::gpus),
       share_key("c2c_efficiency", links.c2c_efficiency, "The share of NVLink-C2C's rate that is payload."),
       rate_key("staging_rate", links.staging_rate, "How fast a kernel reads a peer's data from host memory."),
   };

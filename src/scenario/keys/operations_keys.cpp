@@ -1,12 +1,45 @@
 #include <map>
 
 #include "scenario/bind.hpp"
+#include "scenario/keys/cluster_keys.hpp"
 #include "scenario/operations.hpp"
 
 namespace fabricsim {
 
+namespace {
+
+constexpr double dearest = 1e12;
+
+}  // namespace
+
+Keys keys_of(PartCost& cost) {
+  return {
+      key("price", cost.usd, "Dollars for one.").between(0, dearest).required(),
+      key("power", cost.power, "What one draws.").between(0, 1e9).required(),
+  };
+}
+
+Keys keys_of(PartsAtSpeed& parts) {
+  return {
+      key("speed", parts.speed, "The line rate of a port, in one direction.")
+          .between(slowest_link, fastest_link)
+          .required(),
+      key("switch_port", parts.switch_port, "A switch, for each of its ports.").required(),
+      key("nic", parts.nic, "A NIC.").required(),
+      key("copper", parts.copper, "A passive copper cable.").required(),
+      key("transceiver", parts.transceiver, "An optical module. A fibre has one at each end.").required(),
+  };
+}
+
+Keys keys_of(PartList& list) {
+  return {
+      key("date", list.date, "When the prices held."),
+      key("source", list.source, "Where they come from."),
+      key("speeds", list.speeds, "The parts at each speed. Other speeds are interpolated."),
+  };
+}
+
 Keys keys_of(Prices& prices) {
-  constexpr double dearest = 1e12;
   constexpr double cheapest = 1e-6;
   return {
       key("gpu_hour", prices.gpu_hour, "Rent, in dollars for each GPU and hour, with power and network included.")
@@ -17,10 +50,16 @@ Keys keys_of(Prices& prices) {
           .by_default("none"),
       key("switch", prices.network_switch, "Dollars to buy one switch of the network.")
           .between(0, dearest)
-          .by_default("none"),
+          .by_default("by its ports, from parts"),
       key("cable", prices.cable, "Dollars to buy one cable, with its transceivers.")
           .between(0, dearest)
-          .by_default("none"),
+          .by_default("by its kind, from parts"),
+      key("nic", prices.nic, "Dollars of a node's price that go to each NIC.")
+          .between(0, dearest)
+          .by_default("from parts"),
+      key("parts", prices.parts, "What the network's parts cost and draw at each speed.")
+          .presets("topologies/parts")
+          .starts_from("list-prices"),
       key("kwh", prices.kwh, "Dollars for each kWh that a bought cluster draws.")
           .between(0, dearest)
           .by_default("none"),
@@ -39,7 +78,9 @@ Keys keys_of(Power& power) {
           .between(1, 100)
           .notable(),
       key("load", power.load, "The share of its rated power that a node draws in training.").between(0.01, 1).notable(),
-      key("switch", power.network_switch, "The power of one switch of the network.").between(0, 1e9).notable(),
+      key("switch", power.network_switch, "The power of one switch of the network, with its cables.")
+          .between(0, 1e9)
+          .by_default("by its ports and cables, from prices.parts"),
       key("pue", power.pue, "The site's power over that of its computers, with cooling and losses.")
           .between(1, 10)
           .notable(),
@@ -76,7 +117,7 @@ Keys keys_of(Checkpoints& checkpoints) {
 
 Keys keys_of(Operations& operations) {
   return {
-      key("prices", operations.prices, "Rent or purchase prices, for `size` and `compare`."),
+      key("prices", operations.prices, "Rent or purchase prices."),
       key("power", operations.power, "What the cluster draws."),
       key("failures", operations.failures, "How often a run is interrupted."),
       key("checkpoints", operations.checkpoints, "What saving the run's state costs."),
@@ -88,7 +129,6 @@ std::string_view source_of_default(std::string_view dotted_key) {
       {"prices.lifetime", "a usual write-off period for servers in 2024 (unconfirmed)"},
       {"power.node_over_gpus", "a DGX H100 is rated 10.2 kW for 8 x 700 W (Latif et al., 2024)"},
       {"power.load", "8 H100s drew 8.4 kW of a rated 10.2 kW (Latif et al., 2024)"},
-      {"power.switch", "NVIDIA's QM9700 of 2022, with active cables (unconfirmed)"},
       {"power.pue", "the industry's mean in 2023 (Uptime Institute)"},
       {"failures.gpu_mtbf", "Llama 3 405B: 419 in 54 days on 16,384 H100s (arXiv 2407.21783, 2024)"},
       {"failures.restart", "the middle of Meta's 5 to 20 minutes (arXiv 2410.21680, 2024)"},

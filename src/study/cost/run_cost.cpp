@@ -22,27 +22,42 @@ Upkeep upkeep_of(const Cluster& cluster, const Inventory& inventory, const Opera
   const Prices& prices = operations.prices;
   const Power& power = operations.power;
   check_prices(prices);
-  Upkeep upkeep{.inventory = inventory};
+  Upkeep upkeep{.inventory = inventory, .network = network_bill(inventory, operations)};
   Watts rated;
   for (const NodeGroup& group : node_groups(cluster)) {
     upkeep.nodes += group.nodes;
     upkeep.gpus += Count{group.nodes} * cluster.gpus_per_node.value_or(group.node.gpus);
     rated += group.nodes * power.node.value_or(power.node_over_gpus * group.node.gpus * group.node.gpu.power);
   }
-  const auto switches = static_cast<double>(inventory.switches());
-  upkeep.peak_power = power.pue * (rated + switches * power.network_switch);
-  upkeep.mean_power = power.pue * (power.load * rated + switches * power.network_switch);
+  // A node's price and rating include its NICs.
+  PartCost network;
+  for (const BillLine& line : upkeep.network.lines) {
+    network = line.kind == PartKind::nic ? network : PartCost{network.usd + line.usd(), network.power + line.power()};
+  }
+  upkeep.peak_power = power.pue * (rated + network.power);
+  upkeep.mean_power = power.pue * (power.load * rated + network.power);
   if (prices.gpu_hour) {
     upkeep.usd_per_hour = *prices.gpu_hour * static_cast<double>(upkeep.gpus);
   } else if (prices.node) {
-    const double purchase = *prices.node * static_cast<double>(upkeep.nodes) +
-                            prices.network_switch.value_or(0) * switches +
-                            prices.cable.value_or(0) * static_cast<double>(inventory.cables());
+    const double purchase = *prices.node * static_cast<double>(upkeep.nodes) + network.usd;
     upkeep.purchase_usd = purchase;
     upkeep.usd_per_hour =
         purchase * (hour / prices.lifetime) + prices.kwh.value_or(0) * (upkeep.mean_power / Watts(1e3));
   }
   return upkeep;
+}
+
+Upkeep costs_of(const Fabric& fabric, const Operations& operations) {
+  Upkeep upkeep = upkeep_of(fabric.cluster(), inventory_of(fabric), without_unused_prices(operations));
+  upkeep.network = network_bill(upkeep.inventory, operations);
+  return upkeep;
+}
+
+Operations without_unused_prices(Operations operations) {
+  if (Prices& prices = operations.prices; !prices.node) {
+    prices.network_switch = prices.cable = std::nullopt;
+  }
+  return operations;
 }
 
 Campaign campaign_of(const Fabric& fabric, JobResult job, const Operations& operations) {

@@ -5,6 +5,7 @@
 #include "fabric/network/inventory.hpp"
 #include "scenario/operations.hpp"
 #include "study/cost/goodput.hpp"
+#include "study/cost/network_bill.hpp"
 #include "study/simulate.hpp"
 
 namespace fabricsim {
@@ -14,6 +15,7 @@ struct Upkeep {
   Count nodes = 0;
   Count gpus = 0;
   Inventory inventory;
+  NetworkBill network;
   Watts peak_power;  ///< of the site, with every node at its rating
   Watts mean_power;  ///< of the site, in training
   std::optional<double> purchase_usd;
@@ -22,6 +24,12 @@ struct Upkeep {
 
 /// Throws if the prices disagree. An empty `inventory` leaves the network out.
 Upkeep upkeep_of(const Cluster& cluster, const Inventory& inventory, const Operations& operations);
+
+/// As `upkeep_of` the whole fabric, for a report that shows the network's cost even if the cluster is rented.
+Upkeep costs_of(const Fabric& fabric, const Operations& operations);
+
+/// Without the prices of switches and cables unless the cluster is bought.
+Operations without_unused_prices(Operations operations);
 
 /// Training `training.tokens` to the end, with failures and checkpoints.
 struct RunCost {

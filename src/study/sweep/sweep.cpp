@@ -30,6 +30,16 @@ void append_values(std::string& text, Slot& slot) {
   }
 }
 
+void add_costs(SweepRow& row, const Scenario& scenario) {
+  const Fabric fabric(scenario.cluster);
+  row.upkeep = costs_of(fabric, scenario.operations);
+  if (row.upkeep.usd_per_hour && !row.has_several_jobs && row.jobs.front().training) {
+    const std::optional<RunCost> run =
+        campaign_of(fabric, row.jobs.front(), without_unused_prices(scenario.operations)).run;
+    row.run_usd = run ? run->usd : std::nullopt;
+  }
+}
+
 }  // namespace
 
 Shard parse_shard(std::string_view text) {
@@ -88,6 +98,7 @@ void run_sweep(const std::vector<Axis>& axes, const std::vector<Count>& rows,
       const Scenario scenario = scenario_of(row.values);
       row.jobs = simulate(scenario, Folding::folded, workers.progress().unheard()).jobs;
       row.has_several_jobs = !scenario.jobs.empty();
+      add_costs(row, scenario);
     } catch (const InputError& error) {
       // Without the file's path, which may differ between shards.
       row.error = error.key().empty() ? error.problem() : error.key() + ": " + error.problem();

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/workers.hpp"
+#include "study/cost/run_cost.hpp"
 #include "study/simulate.hpp"
 
 namespace fabricsim {
@@ -41,6 +42,8 @@ struct SweepRow {
   std::vector<std::string> values;
   std::vector<JobResult> jobs;
   bool has_several_jobs = false;  ///< the scenario has `jobs`
+  Upkeep upkeep;
+  std::optional<double> run_usd;  ///< where one job gives `training.tokens`, and its nodes have a price
   std::string error;              ///< in place of the jobs
 };
 

@@ -12,7 +12,8 @@ namespace fabricsim::trainer {
 /// What collectives take with the fabric to themselves, each worked out once.
 class LoneTimes {
  public:
-  explicit LoneTimes(const Hardware& hardware) : hardware_(hardware), planner_(hardware.fabric()) {}
+  explicit LoneTimes(const Hardware& hardware)
+      : hardware_(hardware), planner_(hardware.fabric(), Collisions::ignored) {}
 
   /// Of the group that starts at the place `first`. A stride may be negative.
   Seconds time(int first, Grouping grouping, const Collective& collective);

@@ -31,10 +31,47 @@ TEST(Inventory, AFullFatTreeHasTheTextbookCounts) {
   EXPECT_THAT(fabric_from("node: dgx-h100, nodes: 8193").topology().description(), testing::StartsWith(" in 4 levels"));
 }
 
+TEST(Inventory, OfDeepSeeksNetworksIsItsTable) {
+  // arXiv 2505.09343, table 3, on switches of 64 ports. Its links are those between switches.
+  const auto counts = [](const std::string& cluster) {
+    const Inventory parts = inventory_of(fabric_from(cluster));
+    return std::array{parts.nics(), parts.switches(), parts.switch_cables()};
+  };
+  using testing::ElementsAre;
+  EXPECT_THAT(counts("node: hgx-h800, nodes: 256, network: {topology: fat-tree}"), ElementsAre(2048, 96, 2048));
+  EXPECT_THAT(counts("base: deepseek-multi-plane"), ElementsAre(16'384, 768, 16'384));
+  EXPECT_THAT(counts("node: hgx-h800, nodes: 8192, network: {topology: fat-tree}"), ElementsAre(65'536, 5120, 131'072));
+  // Its 511 groups have 512 global ports each.
+  EXPECT_THAT(counts("node: hgx-h800, nodes: 32704, network: {topology: dragonfly}"),
+              ElementsAre(261'632, 16'352, 384'272));
+}
+
+TEST(Inventory, OfFrontierAndHpnIsAsPublished) {
+  const Fabric frontier = fabric_from("base: frontier");
+  const Inventory groups = inventory_of(frontier);
+  EXPECT_EQ(groups.switches(), 2368);
+  EXPECT_EQ(std::ranges::find(groups.cable_lots, "group to group", &CableLot::between)->count, 10'804);
+  const Inventory pod = inventory_of(fabric_from("base: alibaba-hpn"));
+  EXPECT_EQ(pod.switch_levels(), "240 leaf, 120 spine, 0 core");
+  EXPECT_EQ(pod.switch_cables(), 14'400);
+  EXPECT_EQ(pod.cables() - pod.switch_cables(), 2 * 15'360);
+}
+
+TEST(Inventory, OfAFourthLevelAndOfDragonflyPlus) {
+  // A tree of L levels of k ports joins n = 2 (k / 2)^L hosts with (2 L - 1) n / k switches.
+  const Inventory tree = inventory_of(fabric_from("node: {gpu: l4, gpus: 1}, nodes: 512, network: {switch_ports: 8}"));
+  EXPECT_EQ(tree.switches(), 7 * 512 / 8);
+  EXPECT_EQ(tree.switch_cables(), 3 * 512);
+  // Four groups of 32 leaves and 32 spines. A global link has an end in two of them.
+  const Inventory groups = inventory_of(fabric_from("node: dgx-h100, nodes: 512, network: {topology: dragonfly-plus}"));
+  EXPECT_EQ(groups.switch_levels(), "128 leaf, 128 spine, 0 core");
+  EXPECT_EQ(groups.switch_cables(), 4096 + 4096 / 2);
+}
+
 TEST(Inventory, ATaperSavesSpinesAndCables) {
   const Inventory parts = inventory_of(fabric_from("node: dgx-h100, nodes: 128, network: {oversubscription: 4}"));
   EXPECT_EQ(parts.switches_of(SwitchLevel::spine), 4);
-  EXPECT_EQ(parts.switch_cables, 256);
+  EXPECT_EQ(parts.switch_cables(), 256);
 }
 
 TEST(Inventory, SmallClustersNeedLittle) {

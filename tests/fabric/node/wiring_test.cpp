@@ -1,7 +1,6 @@
 #include <gmock/gmock.h>
 
 #include "fabric/dominance.hpp"
-#include "fabric/network/ecmp.hpp"
 #include "support/fabrics.hpp"
 
 namespace fabricsim {
@@ -138,14 +137,6 @@ TEST(CanFill, ALinkInSeriesGivesWayOnlyIfTheOtherCarriesAllItsTraffic) {
   EXPECT_TRUE(dominance.is_dominated(1));
   EXPECT_FALSE(dominance.is_dominated(2));
   EXPECT_TRUE(dominance.is_dominated(3));  // of two twins, one stays
-}
-
-TEST(Ecmp, LosesWhatBallsInBinsLose) {
-  EXPECT_EQ(ecmp_efficiency(64, 1), 1);
-  // 256 balls in 32 bins: a mean of 8, and by Monte Carlo a fullest bin of 14.4.
-  EXPECT_NEAR(ecmp_efficiency(256, 32), 8 / 14.4, 0.01);
-  EXPECT_LT(ecmp_efficiency(32, 32), ecmp_efficiency(256, 32));
-  EXPECT_GT(ecmp_efficiency(1e8, 32), 0.99);
 }
 
 }  // namespace

@@ -9,13 +9,28 @@ struct TopologyModel {
   NetworkTopology name;
   void (*fill)(Cluster& cluster);
   std::unique_ptr<Topology> (*make)(const Cluster& cluster, LinkId first_link);
+  std::string_view keys;  ///< of the wiring, that it takes
 };
 
+constexpr std::string_view dragonfly_keys =
+    "planes ports_per_nic uplink_speed nodes_per_leaf nodes_per_pod oversubscription spine_oversubscription";
+constexpr std::string_view spine_keys =
+    "planes ports_per_nic uplink_speed nodes_per_leaf nodes_per_pod oversubscription spine_oversubscription "
+    "spine_ports spines_per_pod";
+constexpr std::string_view tree_keys =
+    "planes ports_per_nic uplink_speed nodes_per_leaf nodes_per_pod oversubscription spine_oversubscription "
+    "spine_ports spines_per_pod core_oversubscription";
+
 constexpr std::array topology_models{
-    TopologyModel{NetworkTopology::rail_optimized, fill_rail_optimized, make_fat_tree},
-    TopologyModel{NetworkTopology::fat_tree, fill_fat_tree, make_fat_tree},
-    TopologyModel{NetworkTopology::single_switch, fill_single_switch, make_single_switch},
-    TopologyModel{NetworkTopology::dragonfly, fill_dragonfly, make_dragonfly},
+    TopologyModel{NetworkTopology::rail_optimized, fill_fat_tree, make_fat_tree, tree_keys},
+    TopologyModel{NetworkTopology::fat_tree, fill_fat_tree, make_fat_tree, tree_keys},
+    TopologyModel{NetworkTopology::rail_only, fill_fat_tree, make_fat_tree, tree_keys},
+    TopologyModel{NetworkTopology::single_switch, fill_single_switch, make_single_switch,
+                  "planes ports_per_nic nodes_per_leaf nodes_per_pod"},
+    TopologyModel{NetworkTopology::dragonfly, fill_dragonfly, make_dragonfly, dragonfly_keys},
+    TopologyModel{NetworkTopology::dragonfly_plus, fill_dragonfly_plus, make_dragonfly_plus, spine_keys},
+    TopologyModel{NetworkTopology::torus, fill_torus, make_torus, "dimensions"},
+    TopologyModel{NetworkTopology::graph, fill_graph, make_graph, "links spine_ports"},
 };
 static_assert(topology_models.size() == names_of(NetworkTopology{}).size());
 
@@ -38,6 +53,7 @@ void fill_network(Cluster& cluster) {
   network.latency = network.latency.value_or(kind.latency);
   network.switch_ports = network.switch_ports.value_or(chip.ports);
   model_of(network).fill(cluster);
+  refuse_other_keys(network, model_of(network).keys);
 }
 
 std::unique_ptr<Topology> make_topology(const Cluster& cluster, LinkId first_link) {
@@ -45,8 +61,14 @@ std::unique_ptr<Topology> make_topology(const Cluster& cluster, LinkId first_lin
 }
 
 Network without_bottlenecks(Network network) {
-  network.oversubscription = 1;
-  network.spine_oversubscription = 1;
+  network.topology = NetworkTopology::single_switch;
+  network.planes = 1;
+  network.ports_per_nic = network.spine_ports = network.spines_per_pod = std::nullopt;
+  network.nodes_per_leaf = network.nodes_per_pod = std::nullopt;
+  network.uplink_speed.reset();
+  network.oversubscription = network.spine_oversubscription = network.core_oversubscription = 1;
+  network.dimensions.clear();
+  network.links.clear();
   network.routing = Routing::adaptive;
   return network;
 }

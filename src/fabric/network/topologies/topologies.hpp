@@ -1,6 +1,8 @@
 #pragma once
 
+#include <map>
 #include <memory>
+#include <string_view>
 
 #include "fabric/network/topology.hpp"
 
@@ -8,7 +10,6 @@
 // its keys and checks them, and the other builds it.
 namespace fabricsim {
 
-void fill_rail_optimized(Cluster& cluster);
 void fill_fat_tree(Cluster& cluster);
 std::unique_ptr<Topology> make_fat_tree(const Cluster& cluster, LinkId first_link);
 
@@ -17,5 +18,23 @@ std::unique_ptr<Topology> make_single_switch(const Cluster& cluster, LinkId firs
 
 void fill_dragonfly(Cluster& cluster);
 std::unique_ptr<Topology> make_dragonfly(const Cluster& cluster, LinkId first_link);
+
+void fill_dragonfly_plus(Cluster& cluster);
+std::unique_ptr<Topology> make_dragonfly_plus(const Cluster& cluster, LinkId first_link);
+
+void fill_torus(Cluster& cluster);
+std::unique_ptr<Topology> make_torus(const Cluster& cluster, LinkId first_link);
+
+void fill_graph(Cluster& cluster);
+std::unique_ptr<Topology> make_graph(const Cluster& cluster, LinkId first_link);
+
+/// Throws for a key of the wiring that is given, and is not among the words of `taken`.
+void refuse_other_keys(const Network& network, std::string_view taken);
+
+/// The speeds that `cluster.degraded` gives to the `count` switches of one level, by their numbers.
+std::map<int, double> degraded_switches(const Cluster& cluster, SwitchLevel level, Count count);
+
+/// `network.copper_nodes`, or its default.
+int copper_nodes_of(const Cluster& cluster);
 
 }  // namespace fabricsim
