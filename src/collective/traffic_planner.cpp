@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 #include <map>
+#include <utility>
 
 #include "collective/algorithms/algorithms.hpp"
 #include "collective/tuner.hpp"

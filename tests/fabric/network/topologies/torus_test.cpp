@@ -98,6 +98,8 @@ TEST(Torus, IsNearToACubeByDefault) {
   };
   EXPECT_THAT(dimensions(2048), testing::ElementsAre(8, 16, 16));
   EXPECT_THAT(dimensions(7), testing::ElementsAre(1, 1, 7));
+  EXPECT_THAT(fabric_from("base: tpu-v5p-pod, nodes: 64").topology().cautions(),
+              testing::ElementsAre(testing::HasSubstr("only the first 64")));
 }
 
 }  // namespace

@@ -24,17 +24,18 @@ std::vector<std::vector<BoxId>> TieredNetwork::draw(Drawing& drawing) const {
     upper = planes > 1 ? drawing.add_row("plane", "planes", planes, ceil_div(planes, Drawing::most_boxes))
                        : Drawing::Row{drawing.add_wide_box(std::string(tiers_.back().top))};
   }
-  for (auto tier = tiers_.rbegin(); tier != tiers_.rend(); ++tier) {
+  for (std::size_t left = tiers_.size(); left > 0; --left) {
+    const Tier& tier = tiers_[left - 1];
     // The planes of a pod share its box. Each leaf has its own while they are few, and after that whole blocks do.
-    const bool is_lowest = tier->first == 0;
+    const bool is_lowest = tier.first == 0;
     const int in_part = is_lowest ? 1 : planes;
-    Count per_box = round_up(ceil_div(tier->size() / in_part, Drawing::most_boxes), is_lowest ? layout_.leaves() : 1);
-    per_box = is_lowest && tier->size() <= 2 * Drawing::most_boxes ? 1 : per_box;
-    Drawing::Row row = drawing.add_row(tier->one, tier->many, tier->size() / in_part, per_box);
+    Count per_box = round_up(ceil_div(tier.size() / in_part, Drawing::most_boxes), is_lowest ? layout_.leaves() : 1);
+    per_box = is_lowest && tier.size() <= 2 * Drawing::most_boxes ? 1 : per_box;
+    Drawing::Row row = drawing.add_row(tier.one, tier.many, tier.size() / in_part, per_box);
     row.per_box *= in_part;
-    for (int part = tier->first; has_uplinks() && part < tier->end; ++part) {
+    for (int part = tier.first; has_uplinks() && part < tier.end; ++part) {
       if (links()[part].cables > 0) {
-        drawing.connect(upper.box_of(holder_of(*tier, part)), row.box_of(part - tier->first), links().links_of(part));
+        drawing.connect(upper.box_of(holder_of(tier, part)), row.box_of(part - tier.first), links().links_of(part));
       }
     }
     upper = row;

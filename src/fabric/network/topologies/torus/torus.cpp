@@ -56,7 +56,10 @@ std::unique_ptr<Topology> make_torus(const Cluster& cluster, LinkId first_link) 
 }
 
 Torus::Torus(const Cluster& cluster, LinkId first_link)
-    : Topology(first_link), copper_nodes_(copper_nodes_of(cluster)), router_latency_(network_switch(cluster).latency) {
+    : Topology(first_link),
+      nodes_(cluster.nodes),
+      copper_nodes_(copper_nodes_of(cluster)),
+      router_latency_(network_switch(cluster).latency) {
   char name = 'x';
   for (const int size : cluster.network.dimensions) {
     if (size > 1) {
@@ -155,6 +158,16 @@ std::string Torus::description() const {
     sizes.push_back(std::to_string(axis.size));
   }
   return fmt::format(" of {} nodes, {} links on each", join(sizes, " x "), 2 * axes_.size());
+}
+
+std::vector<std::string> Torus::cautions() const {
+  if (nodes_ == places_) {
+    return {};
+  }
+  return {
+      fmt::format("The torus has {} places, and the nodes fill only the first {}, along x first. Set cluster.nodes or "
+                  "cluster.network.dimensions so that the two agree.",
+                  with_commas(places_), with_commas(nodes_))};
 }
 
 }  // namespace fabricsim

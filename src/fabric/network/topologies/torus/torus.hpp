@@ -33,6 +33,7 @@ class Torus : public Topology {
   void add_parts(Inventory& parts) const override;
   std::vector<std::vector<BoxId>> draw(Drawing& drawing) const override;
   std::string description() const override;
+  std::vector<std::string> cautions() const override;
 
  private:
   /// A dimension of at least two nodes.
@@ -54,6 +55,7 @@ class Torus : public Topology {
   bool leg(int from, std::size_t axis, int target, double weight, Route& loads) const;
 
   std::vector<Axis> axes_;
+  int nodes_ = 1;
   int places_ = 1;
   int copper_nodes_ = 1;
   Seconds router_latency_;
