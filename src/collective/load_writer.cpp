@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 
 namespace fabricsim {
 namespace {
@@ -20,7 +21,18 @@ constexpr double negligible = 1e-12;
 LoadWriter::LoadWriter(Placement& placement)
     : placement_(placement),
       topology_(placement.fabric().topology()),
-      send_weight_(1 / network_kind(placement.fabric().cluster()).send_efficiency) {}
+      transport_(network_kind(placement.fabric().cluster())) {}
+
+double LoadWriter::send_weight(int peer_islands) const {
+  if (only_bytes_) {
+    return 1;
+  }
+  const SendCosts& sends = placement_.fabric().cluster().library.sends;
+  const auto has_gpudirect = [](const Host& host) { return host.subset->gpudirect; };
+  const bool is_staged = !transport_.thread_rate && !std::ranges::all_of(placement_.hosts(), has_gpudirect);
+  const double among_peers = std::pow(1 - sends.peer_loss, std::log2(std::max(peer_islands, 1)));
+  return 1 / (transport_.send_efficiency * among_peers * (is_staged ? sends.staged_efficiency : 1));
+}
 
 void LoadWriter::add(LinkId link, double weight) {
   if (weight > negligible) {

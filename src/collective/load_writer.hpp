@@ -38,8 +38,14 @@ class LoadWriter {
   }
 
   Placement& placement() { return placement_; }
-  /// What a byte of a point-to-point send weighs on the network, whose small chunks leave gaps.
-  double send_weight() const { return send_weight_; }
+  /// What a byte of a point-to-point send weighs on the network. Its small chunks leave gaps, which hold the links
+  /// and carry nothing, and the more so the more islands a NIC talks to at once.
+  double send_weight(int peer_islands = 1) const;
+  /// Leaves those gaps out from now on, or counts them again.
+  void count_only_bytes(bool only_bytes) { only_bytes_ = only_bytes; }
+
+  /// The same, where every island sends to every other.
+  double all_to_all_weight() const { return send_weight(static_cast<int>(placement_.islands().size()) - 1); }
 
   void add(LinkId link, double weight);
   void add(const Host& host, const Route& route, double weight);
@@ -95,7 +101,8 @@ class LoadWriter {
 
   Placement& placement_;
   const Topology& topology_;
-  double send_weight_ = 1;
+  const NetworkKind& transport_;
+  bool only_bytes_ = false;
   std::vector<LinkLoad>* loads_ = nullptr;
   Crossing crossing_;
   Route routed_;

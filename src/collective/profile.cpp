@@ -18,17 +18,27 @@ void add_kind(Profile& profile, const Node& node) {
   }
 }
 
+Bandwidth line_rate_of(const Subset& subset, const NodeWiring& wiring) {
+  const Bandwidth gpu_link = wiring.links()[wiring.pcie().up(wiring.pcie().gpu(0))].link.line_rate;
+  return std::min(static_cast<double>(subset.nics.size()) * *wiring.node().nic_speed, subset.gpus * gpu_link);
+}
+
 void add_island(Profile& profile, const Island& island, const Fabric& fabric) {
   profile.widest = std::max(profile.widest, island.ranks);
   profile.narrowest = std::min(profile.narrowest, island.ranks);
-  if (profile.islands > 1) {
-    profile.network_rate = std::min(profile.network_rate, island.nic_rate);
-  }
   int gateways = 0;
+  Bandwidth line_rate;
   for (const Host& host : island.hosts) {
+    const NodeWiring& wiring = fabric.wiring(host.subset->kind);
+    line_rate += line_rate_of(*host.subset, wiring);
+    profile.is_staged = profile.is_staged || (!host.subset->on_nvlink && wiring.is_staged(host.subset->ring));
     gateways += std::min(host.subset->gpus, static_cast<int>(host.subset->nics.size()));
     profile.on_nvlink = profile.on_nvlink && host.subset->on_nvlink;
     profile.gpudirect = profile.gpudirect && host.subset->gpudirect;
+  }
+  if (profile.islands > 1) {
+    profile.network_rate = std::min(profile.network_rate, island.nic_rate);
+    profile.line_rate = std::min(profile.line_rate, line_rate);
   }
   profile.gateways = std::min(profile.gateways, gateways);
   const Subset& first = *island.hosts.front().subset;
@@ -49,14 +59,17 @@ Profile profile_of(const Placement& placement) {
   const Cluster& cluster = fabric.cluster();
   constexpr Bandwidth unbounded{std::numeric_limits<double>::infinity()};
   Profile profile{.library = &cluster.library,
+                  .transport = &network_kind(cluster),
                   .ranks = placement.ranks(),
+                  .nodes = static_cast<int>(placement.hosts().size()),
                   .islands = static_cast<int>(placement.islands().size()),
                   .narrowest = placement.ranks(),
                   .gateways = placement.ranks(),
-                  .ordered_writes = network_kind(cluster).ordered_writes,
                   .network_sharp = cluster.network.sharp,
                   .inside_rate = unbounded,
-                  .network_rate = unbounded};
+                  .network_rate = unbounded,
+                  .line_rate = unbounded,
+                  .thread_rate = socket_rate(cluster)};
   int kind = -1;
   for (const Island& island : placement.islands()) {
     if (island.hosts.front().subset->kind != kind) {

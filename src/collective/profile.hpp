@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "collective/placement/placement.hpp"
 
 namespace fabricsim {
@@ -9,9 +11,11 @@ namespace fabricsim {
 struct Profile {
   const Library* library = nullptr;
   const KernelCosts* kernels = nullptr;  ///< of the slowest GPU
-  const Gpu* gpu = nullptr;              ///< the slowest
+  const NetworkKind* transport = nullptr;
+  const Gpu* gpu = nullptr;  ///< the slowest
 
   int ranks = 0;
+  int nodes = 0;
   int islands = 0;
   int widest = 0;            ///< the most ranks in one island
   int narrowest = 0;         ///< the fewest
@@ -20,13 +24,15 @@ struct Profile {
 
   bool on_nvlink = true;
   bool gpudirect = true;
-  bool ordered_writes = true;
+  bool is_staged = false;  ///< a ring in one of its nodes passes through host memory
   bool network_sharp = false;
   const Node* without_sharp = nullptr;  ///< a node whose switch cannot reduce
 
-  Bandwidth inside_rate;   ///< of a ring in the slowest island; unbounded where each has one rank
-  Bandwidth network_rate;  ///< of the slowest island's NICs; unbounded with one island
-  Seconds nvlink_latency;  ///< what further NVSwitches add to a hop between nodes
+  Bandwidth inside_rate;                 ///< of a ring in the slowest island; unbounded where each has one rank
+  Bandwidth network_rate;                ///< of the slowest island's NICs; unbounded with one island
+  Bandwidth line_rate;                   ///< the same by their datasheets, which is all that the tuner knows
+  std::optional<Bandwidth> thread_rate;  ///< of the CPU threads that carry one GPU's traffic, where there is no RDMA
+  Seconds nvlink_latency;                ///< what further NVSwitches add to a hop between nodes
   Seconds network_latency;
 };
 

@@ -9,18 +9,20 @@ namespace {
 
 Seconds geometric_mean(Seconds a, Seconds b) { return Seconds(std::sqrt(a.value() * b.value())); }
 
-}  // namespace
-
-const ProtocolCosts& Request::costs() const {
-  const Library& library = *group.library;
-  if (protocol == Protocol::simple) {
-    return library.simple;
-  }
-  return protocol == Protocol::ll ? library.ll : library.ll128;
+/// Compute slows every channel alike. Slow links leave a kernel channels to spare, so only fast ones feel it.
+Bandwidth ceiling_in_job(Bandwidth ceiling, const Request& request) {
+  const KernelCosts& kernels = *request.group.kernels;
+  const Bandwidth all_channels = std::max(ceiling, kernels.channels * kernels.channel_rate * request.costs().speed);
+  return std::min(ceiling, all_channels * request.conditions.kernel_speed);
 }
 
+}  // namespace
+
 Seconds Request::local_hop(const HopLatencies& hops) const {
-  return (group.on_nvlink ? hops.nvlink : hops.pcie) * group.kernels->hop_scale + group.nvlink_latency;
+  if (group.on_nvlink) {
+    return hops.nvlink * group.kernels->hop_scale + group.nvlink_latency;
+  }
+  return hops.pcie * (group.is_staged ? group.library->pipeline.staged_hop_scale : 1);
 }
 
 Seconds Request::network_hop(const HopLatencies& hops) const {
@@ -39,7 +41,9 @@ double Request::channels_for(Bandwidth link_rate) const {
 }
 
 Bandwidth Request::channel_rate_for(Bandwidth link_rate) const {
-  return group.kernels->channel_rate * channels_for(link_rate) * costs().speed;
+  const Bandwidth as_needed = group.kernels->channel_rate * channels_for(link_rate);
+  const bool only_pcie = !group.on_nvlink && group.islands == 1;
+  return (only_pcie ? group.kernels->pcie_rate.value_or(as_needed) : as_needed) * costs().speed;
 }
 
 Phase phase_of(const Stage& stage, const Request& request) {
@@ -50,13 +54,18 @@ Phase phase_of(const Stage& stage, const Request& request) {
   if (!stage.ceiling || stage.bytes <= Bytes{}) {
     return phase;
   }
-  const Seconds busy = stage.bytes / *stage.ceiling;
+  const Seconds busy = stage.bytes / ceiling_in_job(*stage.ceiling, request);
   const Seconds hidden = stage.hops * (1 - pipeline.exposed_latency) + stage.posting;
   phase.latency -= hidden;
-  phase.rate_limit = phase.bytes / (hidden + busy + geometric_mean(stage.ramp, busy));
+  // On PCIe a few channels cut the message, so each has many chunks and its last one matters little.
+  const double ramp_scale =
+      request.group.on_nvlink ? 1 : std::min(stage.channels / request.group.kernels->channels, 1.0);
+  const Seconds kernel = hidden + busy + geometric_mean(stage.ramp * ramp_scale, busy);
+  phase.rate_limit = phase.bytes / std::max(kernel, stage.least - phase.latency);
   if (stage.must_fill) {
     // Chunks grow with the message until they are as large as the buffers.
-    phase.latency += std::min(pipeline.fill * geometric_mean(stage.hops, busy), pipeline.longest_fill * stage.hops);
+    const Seconds hops = stage.hops + stage.chunk_hops;
+    phase.latency += std::min(pipeline.fill * geometric_mean(hops, busy), pipeline.longest_fill * hops);
   }
   return phase;
 }

@@ -6,14 +6,26 @@
 
 namespace fabricsim {
 
+/// The part for one protocol, of the library's costs or of its tuner's model.
+template <class ByProtocol>
+const auto& of_protocol(const ByProtocol& all, Protocol protocol) {
+  if (protocol == Protocol::simple) {
+    return all.simple;
+  }
+  return protocol == Protocol::ll ? all.ll : all.ll128;
+}
+
 /// One collective with everything chosen.
 struct Request {
   const Profile& group;
   Operation operation = Operation::all_reduce;
   Bytes size;
   Protocol protocol = Protocol::simple;
+  JobConditions conditions;
+  TokenRouting routing;
+  bool is_step = false;
 
-  const ProtocolCosts& costs() const;
+  const ProtocolCosts& costs() const { return of_protocol(*group.library, protocol); }
   const AlgorithmCosts& algorithms() const { return group.library->algorithms; }
   /// 2 for an all-reduce, which is a reduce-scatter and then an all-gather, and otherwise 1.
   int passes() const { return operation == Operation::all_reduce ? 2 : 1; }
@@ -40,6 +52,8 @@ struct Stage {
   Seconds ramp;                      ///< see `phase_of`
   bool must_fill = false;            ///< a tree: its far end is idle until the first chunk arrives
   double channels = 0;
+  Seconds chunk_hops;  ///< what whole chunks add to `hops` while a tree fills
+  Seconds least;       ///< however few its bytes: what the transport needs to pass its chunks one after another
 };
 
 /// A stage takes as long as the slower of its links and its kernel. The kernel needs

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "collective/algorithms/algorithms.hpp"
+#include "collective/lone_timer.hpp"
 #include "collective/tuner.hpp"
 
 namespace fabricsim {
@@ -27,6 +28,12 @@ class TrafficPlanner::State {
       writer_.collect(loads, write);
       placement.place(placement.group());
     }
+  }
+
+  void add_bytes(Pattern pattern, std::vector<LinkLoad>& loads) {
+    writer_.count_only_bytes(true);
+    add_loads(pattern, loads);
+    writer_.count_only_bytes(false);
   }
 
   void count_flows(Pattern pattern, FlowCensus& census) {
@@ -62,7 +69,7 @@ class TrafficPlanner::State {
     return tightest;
   }
 
-  /// As NCCL expects it: from the healthy links inside the nodes, NICs included.
+  /// As a library that has measured its nodes expects it: from the healthy links inside the nodes, NICs included.
   Seconds expected_time(const Traffic& traffic, std::uint64_t shape) {
     const Fabric& fabric = placement.fabric();
     const auto capacity = [&](LinkId link) {
@@ -135,7 +142,8 @@ Traffic TrafficPlanner::traffic(Group group, const Collective& collective) {
   const Profile profile = profile_of(state_->placement);
   std::vector<Traffic> candidates = candidate_traffic(profile, collective);
   const auto expected = [&](const Traffic& traffic) { return state_->expected_time(traffic, group_shape); };
-  Traffic chosen = std::move(*std::ranges::min_element(candidates, {}, expected));
+  const std::optional<std::size_t> favoured = tuner_choice(profile, collective, candidates);
+  Traffic chosen = std::move(favoured ? candidates[*favoured] : *std::ranges::min_element(candidates, {}, expected));
   if (profile.islands > 1) {
     for (Phase& phase : chosen.phases) {
       phase.latency *= collective.network_time;
@@ -148,6 +156,16 @@ Traffic TrafficPlanner::traffic(Group group, const Collective& collective) {
 void TrafficPlanner::add_loads(Group group, Pattern pattern, std::vector<LinkLoad>& loads) {
   state_->placement.place(group);
   state_->add_loads(pattern, loads);
+}
+
+void TrafficPlanner::add_bytes(Group group, Pattern pattern, std::vector<LinkLoad>& loads) {
+  state_->placement.place(group);
+  state_->add_bytes(pattern, loads);
+}
+
+std::vector<Traffic> TrafficPlanner::candidates(Group group, const Collective& collective) {
+  state_->placement.place(group);
+  return candidate_traffic(profile_of(state_->placement), collective);
 }
 
 void TrafficPlanner::count_flows(Group group, Pattern pattern, FlowCensus& census) {
@@ -170,13 +188,7 @@ Bottleneck TrafficPlanner::bottleneck(Group group, Pattern pattern) {
       pattern, [&](LinkId link) { return fabric.capacity(link) / (fabric.is_in_network(link) ? crowding : 1); });
 }
 
-Seconds TrafficPlanner::lone_time(Group group, const Traffic& traffic) {
-  Seconds time;
-  for (const Phase& phase : traffic.phases) {
-    time += phase_time(phase, bottleneck(group, phase.pattern).rate);
-  }
-  return time;
-}
+Seconds TrafficPlanner::lone_time(Group group, const Traffic& traffic) { return LoneTimer(*this, group).time(traffic); }
 
 Seconds phase_time(const Phase& phase, Bandwidth link_rate) {
   return phase.latency + phase.bytes / std::min(link_rate, phase.rate_limit.value_or(link_rate));

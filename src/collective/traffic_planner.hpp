@@ -34,6 +34,12 @@ class TrafficPlanner {
   /// Appends the group's load vector. A link may come more than once; its weights add.
   void add_loads(Group group, Pattern pattern, std::vector<LinkLoad>& loads);
 
+  /// The same, with the bytes that cross each link in place of the time for which they hold it.
+  void add_bytes(Group group, Pattern pattern, std::vector<LinkLoad>& loads);
+
+  /// All that `traffic` chooses among, once it has accepted the group and the collective.
+  std::vector<Traffic> candidates(Group group, const Collective& collective);
+
   /// How long the traffic takes with the fabric to itself. Contention only adds to it.
   Seconds lone_time(Group group, const Traffic& traffic);
 

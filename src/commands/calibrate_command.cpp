@@ -85,7 +85,14 @@ Report calibrate_on_logs(const Invocation& invocation, const Scenario& scenario,
     calibration.warnings.emplace_back(
         "The job's correction was measured against the old constants; give --step-time again.");
   }
-  return calibrated_report(invocation, calibration, calibrated);
+  Report report = calibrated_report(invocation, calibration, calibrated);
+  // A program finds both sections, whichever constants these logs happened to move.
+  for (const char* section : {"links", "library"}) {
+    if (Json& cluster = report.json["cluster"]; cluster.is_object()) {
+      cluster.emplace(section, Json::object());
+    }
+  }
+  return report;
 }
 
 Report calibrate_on_step(const Invocation& invocation, const Scenario& scenario, CalibratedDocument calibrated) {

@@ -31,4 +31,12 @@ inline constexpr Count log_rows = 100'000;              ///< results in one log
 inline constexpr Count trace_bytes = Count{256} << 20;  ///< of one rank's Chakra trace, unpacked
 inline constexpr Count trace_nodes = 4'000'000;         ///< over all ranks
 
+inline constexpr Count msccl_bytes = Count{32} << 20;  ///< of one MSCCL algorithm's XML
+inline constexpr Count msccl_gpus = 1'024;
+inline constexpr Count msccl_blocks = 4'096;  ///< thread blocks, over all GPUs
+inline constexpr Count msccl_gpu_blocks = 256;
+inline constexpr Count msccl_steps = 100'000;
+inline constexpr Count msccl_block_steps = 4'096;
+inline constexpr Count msccl_chunks = 4'000'000;  ///< in all buffers, and again over all steps
+
 }  // namespace fabricsim::limits

@@ -98,6 +98,15 @@ const NetworkKind& network_kind(const Cluster& cluster) {
   return catalog_entry(cluster.links.networks, cluster.network.kind, "cluster.network.kind");
 }
 
+double network_efficiency(const Cluster& cluster) {
+  return cluster.network.efficiency.value_or(network_kind(cluster).efficiency);
+}
+
+std::optional<Bandwidth> socket_rate(const Cluster& cluster) {
+  const std::optional<Bandwidth>& of_one = network_kind(cluster).thread_rate;
+  return of_one ? std::optional(*of_one * cluster.network.threads) : std::nullopt;
+}
+
 Bandwidth fastest_nic(const Cluster& cluster) {
   Bandwidth fastest = cluster.node ? *cluster.node->nic_speed : Bandwidth{};
   for (const NodeGroup& group : cluster.groups) {

@@ -63,5 +63,9 @@ void check_part_index(int index, Count count, std::string_view parts, const std:
 /// The kind of network, and the switch that suits the fastest NIC, of a cluster with its defaults.
 const NetworkKind& network_kind(const Cluster& cluster);
 const NetworkSwitchKind& network_switch(const Cluster& cluster);
+/// The share of the network's line rates that is payload: the site's own, or that of its kind.
+double network_efficiency(const Cluster& cluster);
+/// What the CPU threads of one GPU send and receive together; none on a network with RDMA.
+std::optional<Bandwidth> socket_rate(const Cluster& cluster);
 
 }  // namespace fabricsim

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -29,6 +30,7 @@ struct PcieGeneration {
   Bandwidth socket_link;
   Bandwidth host_memory;
   Bandwidth nic_speed;
+  std::optional<Bandwidth> staging_rate;
 };
 
 /// A kind of GPU-to-GPU link. Its speed is the GPU's.
@@ -60,6 +62,11 @@ struct NetworkKind {
   Seconds latency;
   Routing routing = Routing::adaptive;
   bool ordered_writes = true;
+  Seconds peer_latency;
+  Seconds chunk_time;
+  std::optional<Bandwidth> eager_rate;
+  std::optional<Bandwidth> thread_rate;  ///< where the hosts' CPUs carry the bytes, and there is no RDMA
+  bool own_tuner = false;
   std::map<std::string, NetworkSwitchKind> switches;
 };
 
@@ -69,6 +76,23 @@ struct ConfidentialCosts {
   double nvlink_efficiency = 1;
 };
 
+/// Measured over predicted time, at the ends of the range that holds four measurements in five.
+struct Spread {
+  double low = 1;
+  double high = 1;
+};
+
+/// How sites with the same hardware differ: in the rate of each kind of way, and in latency.
+struct SiteSpreads {
+  Spread nvlink;
+  Spread pcie;
+  Spread staging;
+  Spread network;
+  Spread sockets;
+  Spread node_latency;
+  Spread network_latency;
+};
+
 struct LinkCatalog {
   std::map<std::string, PcieGeneration> pcie;  ///< `gen3`
   std::map<std::string, PeerLinkKind> nvlink;
@@ -76,8 +100,10 @@ struct LinkCatalog {
   std::map<std::string, NetworkKind> networks;
   std::map<std::string, ConfidentialCosts> confidential;  ///< by architecture
   int copper_gpus = 72;
+  SiteSpreads ranges;
   double c2c_efficiency = 1;
-  Bandwidth staging_rate;
+  double staged_nic_efficiency = 1;
+  std::optional<Bandwidth> staging_rate;
 };
 
 /// The entry of a catalog. If there is none, blames `key` and suggests a name. The names are views, so that compilers

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <variant>
 #include <vector>
 
@@ -21,7 +22,8 @@ struct Exchange {
   Peers peers = Peers::tensor;
   Operation operation = Operation::all_reduce;
   Bytes size;
-  bool background = false;  ///< kernels go on beside it until the next Join
+  bool background = false;              ///< kernels go on beside it until the next Join
+  std::optional<TokenRouting> routing;  ///< of tokens that travel once to each place, however many experts are there
 };
 
 /// Waits for the exchanges in the background. A program ends with none left.

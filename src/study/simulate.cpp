@@ -72,7 +72,7 @@ Simulation run_jobs(const Fabric& fabric, TaskGraph graph, std::vector<AddedJob>
   Simulation simulation{.cautions = cluster_cautions(fabric), .graph = std::move(graph)};
   simulation.timeline = run_graph(fabric, simulation.graph, folding, progress);
   const Timeline& timeline = simulation.timeline;
-  simulation.busiest_links = busiest_links(fabric, timeline);
+  simulation.busiest_links = busiest_links(fabric, simulation.graph, timeline);
   for (AddedJob& job : jobs) {
     auto [result, tasks, cautions] = std::move(job);
     const std::vector<TeamId> stages = result.training ? result.training->stages : std::vector<TeamId>{};

@@ -1,5 +1,7 @@
 #include <gmock/gmock.h>
 
+#include <cmath>
+
 #include "collective/lone.hpp"
 #include "engine/engine.hpp"
 
@@ -68,6 +70,8 @@ TEST(Tuner, ChoosesAsNcclIsSeenTo) {
     return std::string(name_of(traffic.algorithm)) + " " + std::string(name_of(traffic.protocol));
   };
   EXPECT_EQ(choice("node: dgx-h200", 64 * kibibyte), "ring LL");
+  EXPECT_EQ(choice("node: dgx-h200", mebibyte), "ring LL");
+  EXPECT_EQ(choice("node: dgx-h200", 2 * mebibyte), "nvls Simple");
   EXPECT_EQ(choice("node: dgx-h200", gibibyte), "nvls Simple");
   EXPECT_EQ(choice("node: dgx-h200, gpus_per_node: 4", 8 * gibibyte), "ring Simple");
   EXPECT_EQ(choice("node: dgx-h200, nodes: 2", gibibyte), "nvls-tree Simple");
@@ -135,8 +139,10 @@ TEST(Networks, GpudirectSharpAndTaperActThroughTheirLinks) {
 TEST(Networks, AnAllToAllOn2048RanksIsBoundByTheNarrowestCut) {
   // A leaf's 32 NICs send 7/8 of their buffers out of their 32 nodes, over the rate of 16.
   const Collective exchange{Operation::all_to_all, 1024 * gibibyte};
-  const NetworkKind kind = cluster_from("node: dgx-h100").links.networks.at("infiniband");
-  const Bandwidth uplinks = 16 * 50 * gigabyte_per_second * kind.efficiency * kind.send_efficiency;
+  const Cluster cluster = cluster_from("node: dgx-h100");
+  const NetworkKind& kind = cluster.links.networks.at("infiniband");
+  const double among_peers = std::pow(1 - cluster.library.sends.peer_loss, std::log2(255));
+  const Bandwidth uplinks = 16 * 50 * gigabyte_per_second * kind.efficiency * kind.send_efficiency * among_peers;
   const Seconds time = lone_time_on("node: dgx-h100, nodes: 256, network: {oversubscription: 2}", exchange);
   EXPECT_NEAR(time / (32 * exchange.size * 7 / 8 / uplinks), 1, 1e-3);
 }

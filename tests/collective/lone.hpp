@@ -33,7 +33,7 @@ inline std::map<LinkId, double> link_bytes(TrafficPlanner& planner, Group group,
   std::map<LinkId, double> bytes;
   for (const Phase& phase : traffic.phases) {
     std::vector<LinkLoad> loads;
-    planner.add_loads(group, phase.pattern, loads);
+    planner.add_bytes(group, phase.pattern, loads);
     for (const LinkLoad& load : loads) {
       bytes[load.link] += load.weight * phase.bytes.value();
     }

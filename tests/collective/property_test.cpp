@@ -56,7 +56,8 @@ TEST(Properties, NoGpuSendsOrReceivesFasterThanItsPorts) {
   for_each_draw(150, 12, [](Draw& draw) {
     // Every rank of these must take in at least the others' shares; of the rest, some rank moves the whole buffer.
     const auto count = static_cast<double>(draw.ranks.size());
-    const Bytes least = draw.collective.size * (count - 1) / count;
+    const double sent_once = draw.traffic.algorithm == Algorithm::high_throughput ? TokenRouting{}.experts : 1;
+    const Bytes least = draw.collective.size * (count - 1) / count / sent_once;
     Bandwidth widest;
     for (const Gpu& gpu : draw.fabric.gpu_kinds()) {
       const Bandwidth nvlink = std::min(gpu.nvlink.total, draw.cluster.nvlink_cap.value_or(gpu.nvlink.total)) / 2;
@@ -137,7 +138,8 @@ TEST(Properties, EveryAlgorithmServesEveryCountOfRanks) {
     const Fabric fabric = fabric_from("nodes: 18, network: {sharp: true}, node: " + node);
     TrafficPlanner planner(fabric);
     for (const AlgorithmModel& model : algorithm_models()) {
-      if (name_of(model.algorithm).starts_with("nvls") && fabric.cluster().node->sharp == false) {
+      const bool needs_nvswitch = name_of(model.algorithm).starts_with("nvls") || carries_tokens(model.algorithm);
+      if (needs_nvswitch && fabric.cluster().node->sharp == false) {
         continue;
       }
       for (const int count : {1, 2, 3, 5, 6, 7, 12, 24, 72}) {

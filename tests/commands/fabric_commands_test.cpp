@@ -35,11 +35,32 @@ TEST(CollectiveCommand, OneRankTakesNoTime) {
   EXPECT_EQ(fabric_answer("collective dgx-h100 --ranks 3 --sizes 1GiB")["results"][0]["time_s"], 0);
 }
 
+TEST(CollectiveCommand, SaysWhatToSetWhereNcclChoosesBadly) {
+  const Outcome outcome = run_shell(
+      "fabricsim collective gh200-quad --set cluster.nodes=8 --set cluster.network.kind=slingshot --sizes 128KiB");
+  EXPECT_THAT(outcome.output, testing::HasSubstr("NCCL_ALGO=Tree NCCL_PROTO="));
+}
+
+TEST(CollectiveCommand, RunsAnMscclFileBesideTheBuiltInAlgorithms) {
+  const nlohmann::json answer =
+      fabric_answer("collective dgx-h100 --algorithm tests/fixtures/msccl/one-shot-all-reduce.xml --sizes 1KiB,1GiB");
+  EXPECT_EQ(answer["ranks"], 2);
+  // One hop where a ring has two, but one thread block where it has many.
+  EXPECT_LT(answer["results"][0]["time_s"], answer["results"][0]["built_in_time_s"]["ring"]);
+  EXPECT_GT(answer["results"][1]["time_range_s"][0], answer["results"][1]["built_in_time_s"]["auto"]);
+  EXPECT_THAT(answer["cautions"].dump(), testing::HasSubstr("to 64 KiB"));
+}
+
 TEST(CollectiveCommand, RefusesWhatCannotRun) {
-  for (const auto& [arguments, words] : {std::pair("dgx-a100 --algorithm nvls", "NVSwitch"),
-                                         {"dgx-h100 --ranks 0-8", "no rank 8"},
-                                         {"dgx-h100 --sizes 1024", "--sizes"},
-                                         {"dgx-h100 --op all-reduc", "all-reduce"}}) {
+  for (const auto& [arguments, words] :
+       {std::pair("dgx-a100 --algorithm nvls", "NVSwitch"),
+        {"dgx-h100 --ranks 0-8", "no rank 8"},
+        {"dgx-h100 --sizes 1024", "--sizes"},
+        {"dgx-h100 --algorithm none.xml", "none.xml"},
+        {"dgx-h100 --op broadcast --algorithm tests/fixtures/msccl/pair-all-reduce.xml", "all-reduce"},
+        {"dgx-h100 --experts-per-token 4", "high-throughput"},
+        {"dgx-h100 --algorithm normal --experts-per-token 0", "from 1 to 255"},
+        {"dgx-h100 --op all-reduc", "all-reduce"}}) {
     const Outcome outcome = run_shell(std::string("fabricsim collective ") + arguments);
     EXPECT_EQ(outcome.status, 2) << arguments;
     EXPECT_THAT(outcome.errors, testing::HasSubstr(words));

@@ -22,12 +22,15 @@ fuzz_library(fuzz_formats input/cluster/node_survey.cpp input/cluster/smi_*.cpp 
              input/cluster/hostlist.cpp input/cluster/slurm_*.cpp)
 fuzz_library(fuzz_chakra input/chakra/chakra_*.cpp input/chakra/gzip.cpp graph/topological_order.cpp
              workload/trace/trace_steps.cpp)
+fuzz_library(fuzz_msccl input/msccl/*.cpp workload/msccl/step_order.cpp workload/msccl/*_check.cpp
+             graph/topological_order.cpp)
 fuzz_library(fuzz_kernel gpu/kernels/kernel_spec.cpp)
 fuzz_library(fuzz_keys scenario/keys/*_keys.cpp scenario/bind.cpp scenario/key_range.cpp scenario/origins.cpp
              input/catalog.cpp input/key_lookup.cpp input/key_reader.cpp input/preset.cpp input/scalar_reader.cpp)
 target_link_libraries(fuzz_yaml PUBLIC fuzz_text yaml-cpp)
 target_link_libraries(fuzz_formats PUBLIC fuzz_text pugixml::pugixml)
 target_link_libraries(fuzz_chakra PUBLIC fuzz_yaml ZLIB::ZLIB)
+target_link_libraries(fuzz_msccl PUBLIC fuzz_text pugixml::pugixml)
 target_link_libraries(fuzz_kernel PUBLIC fuzz_text)
 target_link_libraries(fuzz_keys PUBLIC fuzz_yaml)
 target_compile_definitions(fuzz_keys INTERFACE FABRICSIM_SOURCE="${PROJECT_SOURCE_DIR}")
@@ -50,6 +53,7 @@ endfunction()
 fuzzer(chakra chakra fuzz_chakra)
 fuzzer(config config fuzz_yaml)
 fuzzer(kernel_spec kernel-spec fuzz_kernel)
+fuzzer(msccl msccl fuzz_msccl)
 fuzzer(nccl_log nccl-tests fuzz_formats)
 fuzzer(nccl_topology nccl-topology fuzz_formats)
 fuzzer(nvidia_smi nvidia-smi fuzz_formats)

@@ -39,8 +39,9 @@ std::string random_network(std::mt19937& random, const std::string& hardware) {
       drawn_from(random, {"rail-optimized", "rail-optimized", "fat-tree", "fat-tree", "rail-only", "dragonfly",
                           "dragonfly-plus", "single-switch", "torus", "graph"});
   const std::string infiniband = topology == "torus" ? "kind: infiniband" : "kind: infiniband, sharp: true";
-  std::string network = drawn_from(random, {infiniband, infiniband, "kind: roce", "kind: efa", "kind: ethernet",
-                                            "kind: roce, routing: ecmp, flows_per_nic: 1"});
+  std::string network =
+      drawn_from(random, {infiniband, infiniband, "kind: roce", "kind: efa", "kind: ethernet", "kind: slingshot",
+                          "kind: tcp", "kind: roce, routing: ecmp, flows_per_nic: 1"});
   network += drawn_from(random, {"", "", ", gpudirect: false", ", pxn: false"});
   if (topology == "graph") {
     return network + ", " + random_graph(random, cluster);
@@ -86,8 +87,9 @@ Collective random_collective(std::mt19937& random) {
   if (drawn_below(random, 2) == 0) {
     collective.operation = operations[drawn_below(random, operations.size())];
   } else {
-    collective.operation = operations[drawn_below(random, 3)];
+    const Operation symmetric = operations[drawn_below(random, 3)];
     collective.algorithm = algorithms[drawn_below(random, algorithms.size())];
+    collective.operation = carries_tokens(collective.algorithm) ? Operation::all_to_all : symmetric;
   }
   collective.size = Bytes(std::ldexp(1 + drawn_below(random, 7), 2 * drawn_below(random, 16)));
   return collective;

@@ -4,7 +4,7 @@ cluster:
   node: frontier-node
   nodes: 9472
   network:
-    kind: roce
+    kind: slingshot
     topology: dragonfly
     nodes_per_pod: 128
     copper_nodes: 128

@@ -2,4 +2,4 @@
 cluster:
   node: gh200-quad
   nodes: 256
-  network: {kind: roce, topology: dragonfly}
+  network: {kind: slingshot, topology: dragonfly}

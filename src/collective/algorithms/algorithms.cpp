@@ -24,6 +24,8 @@ const std::vector<AlgorithmModel>& algorithm_models() {
          {Protocol::ll, Protocol::simple},
          direct_stages,
          direct_loads},
+        {Algorithm::high_throughput, {all_to_all}, simple, high_throughput_stages, high_throughput_loads},
+        {Algorithm::low_latency, {all_to_all}, simple, low_latency_stages, low_latency_loads},
     };
   }();
   return models;

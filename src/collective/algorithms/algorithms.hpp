@@ -61,7 +61,20 @@ void hierarchical_loads(LoadWriter& writer, int variant);
 
 Stages direct_stages(const Request& request);
 void direct_loads(LoadWriter& writer, int variant);
+/// Whether a message for another node crosses NVLink on its way, and so stays on one rail.
+enum class Forwarding { never, with_pxn, always };
 /// `weight` bytes from every rank to every other, and `network_weight` where they cross the network.
-void all_to_all_loads(LoadWriter& writer, double weight, double network_weight);
+void all_to_all_loads(LoadWriter& writer, double weight, double network_weight, Forwarding forwarding);
+
+/// How many islands and GPUs hold a token's experts, on average. Its own count too.
+struct TokenCopies {
+  double islands = 1;
+  double gpus = 1;
+};
+TokenCopies token_copies(TokenRouting routing, int ranks, int islands);
+Stages high_throughput_stages(const Request& request);
+void high_throughput_loads(LoadWriter& writer, int variant);
+Stages low_latency_stages(const Request& request);
+void low_latency_loads(LoadWriter& writer, int variant);
 
 }  // namespace fabricsim

@@ -10,9 +10,11 @@
 namespace fabricsim {
 namespace {
 
-bool keeps_to_rails(const Placement& placement) {
+bool keeps_to_rails(const Placement& placement, Forwarding forwarding) {
   const Fabric& fabric = placement.fabric();
-  return fabric.cluster().network.pxn && fabric.topology().has_rails() && placement.is_aligned() &&
+  const bool forwards =
+      forwarding == Forwarding::with_pxn ? fabric.cluster().network.pxn : forwarding == Forwarding::always;
+  return forwards && fabric.topology().has_rails() && placement.is_aligned() &&
          std::ranges::all_of(placement.hosts(), [](const Host& host) { return host.subset->on_nvlink; });
 }
 
@@ -54,17 +56,19 @@ void network_cuts(LoadWriter& writer, bool on_rails, double weight) {
 
 }  // namespace
 
-void all_to_all_loads(LoadWriter& writer, double weight, double network_weight) {
+void all_to_all_loads(LoadWriter& writer, double weight, double network_weight, Forwarding forwarding) {
   const Placement& placement = writer.placement();
   const bool changes_plane =
       placement.fabric().has_planes() && placement.islands().size() > 1 && spans_planes(placement);
   const bool has_own_rails = !changes_plane || placement.is_aligned();
-  const bool on_rails = changes_plane || keeps_to_rails(placement);
+  const bool on_rails = changes_plane || keeps_to_rails(placement, forwarding);
   for (const Island& island : placement.islands()) {
+    // A GPU that forwards for every island passes on as much for each as it sends itself.
+    const double inside = forwarding == Forwarding::always ? weight * placement.ranks() / island.ranks : weight;
     if (island.hosts.size() > 1) {
-      nvlink_domain_cuts(writer, island, weight);
+      nvlink_domain_cuts(writer, island, inside);
     } else {
-      writer.add(island.hosts.front(), island.hosts.front().subset->pairs, weight);
+      writer.add(island.hosts.front(), island.hosts.front().subset->pairs, inside);
     }
     const double remote = has_own_rails ? placement.ranks() - island.ranks : 0;
     for (const Host& host : remote > 0 ? island.hosts : std::span<const Host>()) {
@@ -72,7 +76,7 @@ void all_to_all_loads(LoadWriter& writer, double weight, double network_weight) 
         placement.throw_no_route(host.first_rank, placement.rank_outside(island));
       }
       writer.add(host, host.subset->own_traffic, remote * network_weight);
-      if (on_rails) {
+      if (on_rails && forwarding != Forwarding::always) {
         writer.add(host, host.subset->pairs, remote / host.subset->gpus * weight);
       }
     }

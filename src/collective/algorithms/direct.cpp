@@ -37,6 +37,13 @@ Stages direct_stages(const Request& request) {
   if (is_host_copy(request.operation)) {
     return {{.pattern = pattern, .bytes = request.size, .setup = sends.host_copy_latency}};
   }
+  if (request.is_step) {
+    return {{.pattern = pattern,
+             .bytes = request.size,
+             .setup = request.longest_hop(request.costs().ring),
+             .ceiling = group.kernels->channel_rate * request.costs().speed,
+             .channels = 1}};
+  }
   const bool to_all = request.operation == Operation::all_to_all;
   const int peers = to_all ? group.ranks - 1 : 1;
   const int remote_peers = std::min(group.ranks - group.narrowest, peers);
@@ -44,19 +51,24 @@ Stages direct_stages(const Request& request) {
   const double channels = send_channels(request, peers, bytes / peers);
   Bandwidth ceiling = group.kernels->send_channel_rate * channels * request.costs().speed;
   if (group.islands == 1) {
-    ceiling = std::min(ceiling, request.channel_rate_for(group.inside_rate));
+    // The channels also copy the rank's own share of an all-to-all, and cannot send meanwhile.
+    const double sending = peers / (peers + (to_all ? group.library->pipeline.copy_step : 0));
+    const double speed = !group.on_nvlink && group.kernels->pcie_rate ? sends.pcie_speed : 1;
+    ceiling = std::min(ceiling, request.channel_rate_for(group.inside_rate) * speed * sending);
   } else if (to_all) {
     ceiling = std::min(ceiling, request.channel_rate_for(group.network_rate / group.narrowest * peers / remote_peers));
   }
-  // Over the network alone, a few channels keep a NIC busy, and the others end at once.
-  const bool is_remote = group.widest == 1;
+  const Seconds simple_ramp = group.islands > 1 ? sends.network_ramp.value_or(sends.ramp) : sends.ramp;
+  // Over the network alone, or over PCIe, a few channels keep the link busy, and the others end at once.
+  const Bandwidth only_link = group.widest == 1 ? group.network_rate : group.inside_rate;
+  const bool has_few = group.widest == 1 || !group.on_nvlink;
   return {{.pattern = pattern,
            .bytes = bytes,
            .setup = request.longest_hop(request.costs().ring) + (peers - remote_peers) * sends.peer_latency,
-           .posting = remote_peers * sends.network_peer_latency,
+           .posting = remote_peers * (sends.network_peer_latency + group.transport->peer_latency),
            .ceiling = ceiling,
-           .ramp = request.protocol == Protocol::simple ? sends.ramp : request.costs().ramp,
-           .channels = is_remote ? std::min(channels, request.channels_for(group.network_rate)) : channels}};
+           .ramp = request.protocol == Protocol::simple ? simple_ramp : request.costs().ramp,
+           .channels = has_few ? std::min(channels, request.channels_for(only_link)) : channels}};
 }
 
 void direct_loads(LoadWriter& writer, int variant) {
@@ -67,11 +79,11 @@ void direct_loads(LoadWriter& writer, int variant) {
     host_copy_loads(writer, operation);
     return;
   }
-  const double network_weight = writer.send_weight();
   if (operation == Operation::all_to_all) {
-    all_to_all_loads(writer, 1.0 / (ranks - 1), network_weight / (ranks - 1));
+    all_to_all_loads(writer, 1.0 / (ranks - 1), writer.all_to_all_weight() / (ranks - 1), Forwarding::with_pxn);
     return;
   }
+  const double network_weight = writer.send_weight();
   for (int from = 0; from < (operation == Operation::send ? 1 : ranks); ++from) {
     writer.pair(group[from], group[(from + 1) % ranks], 1, network_weight);
   }

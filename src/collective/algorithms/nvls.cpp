@@ -21,12 +21,14 @@ Stage nvls_stage(const Request& request, Algorithm algorithm) {
   const Exchange exchange = nvswitch_exchange(request.operation, group.narrowest);
   const double efficiency =
       group.kernels->nvls_efficiency * (group.spans_nodes ? request.algorithms().nvls_domain_efficiency : 1);
+  const int usual = group.kernels->nvls_channels;
   return {.pattern = pattern_of(algorithm, static_cast<int>(request.operation)),
           .bytes = request.size,
           .setup = request.algorithms().nvls_latency,
           .ceiling = group.inside_rate * efficiency / std::max(exchange.out, exchange.in),
           .ramp = group.kernels->nvls_ramp,
-          .channels = static_cast<double>(group.kernels->nvls_channels)};
+          .channels = static_cast<double>(group.islands > 1 ? group.kernels->nvls_channels_between_nodes.value_or(usual)
+                                                            : usual)};
 }
 
 void nvswitch_loads(LoadWriter& writer, Operation operation) {
@@ -56,12 +58,16 @@ Stages nvls_tree_stages(const Request& request) {
   const Profile& group = request.group;
   Stage stage = nvls_stage(request, Algorithm::nvls_tree);
   if (group.islands > 1) {
-    stage.hops = 2 * doublings_to(group.islands) * request.network_hop(request.costs().tree);
+    const int hops = 2 * doublings_to(group.islands);
+    stage.hops = hops * request.network_hop(request.costs().tree);
+    // Each GPU of an island heads a part of every chunk, so a rack's chunks are large.
+    stage.chunk_hops = hops * group.widest * request.algorithms().nvls_head_latency;
     stage.must_fill = true;
     // Two islands only swap; from three on, the same channels also sum what the children send.
     const double efficiency = group.islands > 2 ? request.algorithms().nvls_tree_efficiency : 1;
-    const Bandwidth network_rate = group.network_rate / tree_network_load(group.islands);
-    stage.ceiling = std::min(*stage.ceiling * efficiency, network_rate * group.library->pipeline.channel_headroom);
+    const Bandwidth for_nics = group.network_rate * group.library->pipeline.channel_headroom;
+    const Bandwidth to_network = std::min(for_nics, group.kernels->nvls_tree_rate.value_or(for_nics));
+    stage.ceiling = std::min(*stage.ceiling * efficiency, to_network / tree_network_load(group.islands));
   }
   return {stage};
 }

@@ -3,6 +3,7 @@
 //
 //     NIC -> 0 -> 1 -> 2 -> 3 -> NIC ~~> NIC -> 4 -> 5 -> 6 -> 7 -> NIC ~~> back to the first
 #include <algorithm>
+#include <cmath>
 
 #include "collective/algorithms/algorithms.hpp"
 
@@ -16,6 +17,20 @@ RingVariant ring_variant(const Request& request) {
     return chain_from_root;
   }
   return request.group.islands > 1 && request.operation == Operation::reduce ? chain_to_root : closed_ring;
+}
+
+/// A ring moves in lockstep, so a step is late if any one of its hosts is: seldom on a few nodes, always on hundreds.
+Seconds lateness_of_step(const Profile& group) {
+  const PipelineCosts& pipeline = group.library->pipeline;
+  return pipeline.lateness * (1 - std::pow(1 - pipeline.late_share, group.islands - 1));
+}
+
+/// Every step sends a chunk through each NIC, and few are in flight, so the transport's time for one paces the ring.
+/// A protocol with flags sends a short chunk at once, and comes to the whole handshake only as its messages fill.
+Seconds transport_step(const Request& request) {
+  const ProtocolCosts& costs = request.costs();
+  const double filled = request.protocol == Protocol::simple ? 1 : request.size / request.group.ranks / costs.slice;
+  return request.group.transport->chunk_time * costs.handshake_share * std::min(filled, 1.0);
 }
 
 bool holds_root(const Island& island, const Placement& placement) {
@@ -39,11 +54,12 @@ Stages ring_stages(const Request& request) {
   const double sending = is_chain ? 1 : steps / (steps + group.library->pipeline.copy_step);
   return {{.pattern = pattern_of(Algorithm::ring, ring_variant(request)),
            .bytes = request.size * bus_factor(request.operation, group.ranks),
-           .hops = (steps - network_steps) * local_step + network_steps * request.network_hop(hops),
+           .hops = (steps - network_steps) * local_step + network_steps * request.network_hop(hops) +
+                   steps * lateness_of_step(group),
            .ceiling = request.channel_rate_for(link_rate) * sending,
            .ramp = request.costs().ramp,
-
-           .channels = request.channels_for(link_rate)}};
+           .channels = request.channels_for(link_rate),
+           .least = group.islands > 1 && !is_chain ? steps * transport_step(request) : Seconds{}}};
 }
 
 void ring_loads(LoadWriter& writer, int variant) {

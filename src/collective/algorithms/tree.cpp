@@ -22,7 +22,14 @@ int tree_parent(int position, int count) {
 Bandwidth tree_gateway_rate(const Profile& group) {
   const KernelCosts& kernels = *group.kernels;
   const double gateways = std::max<double>(group.gateways, group.network_rate / (2 * kernels.tree_rate_more_nodes));
-  return gateways * (group.islands == 2 ? kernels.tree_rate_two_nodes : kernels.tree_rate_more_nodes);
+  if (group.islands > 2) {
+    return gateways * kernels.tree_rate_more_nodes;
+  }
+  // Two islands only swap halves, so that GPU's work is its chain's: all but none of it where it has no chain.
+  const double work = 1 - 1 / (2.0 * group.widest);
+  const Bandwidth of_kernels = gateways * kernels.tree_rate_two_nodes / work;
+  // Over sockets, its one thread also sends one half and receives the other.
+  return group.thread_rate ? std::min(of_kernels, *group.thread_rate) : of_kernels;
 }
 
 }  // namespace
@@ -63,13 +70,20 @@ Stages tree_stages(const Request& request) {
   if (group.islands > 1) {
     ceiling = std::min(ceiling, tree_gateway_rate(group) * request.costs().speed);
   }
+  // A tree cuts LL's messages short whatever the size, and some transports copy short messages with the CPU.
+  if (const std::optional<Bandwidth> copied = group.transport->eager_rate;
+      copied && group.islands > 1 && request.protocol == Protocol::ll) {
+    ceiling = std::min(ceiling, *copied * (2.0 * group.nodes / group.islands / tree_network_load(group.islands)));
+  }
   return {{.pattern = pattern_of(Algorithm::tree),
            .bytes = 2 * request.size,
            .hops = 2 * ((group.widest - 1) * request.local_hop(hops) +
                         doublings_to(group.islands) * request.network_hop(hops)),
            .ceiling = ceiling,
            .must_fill = true,
-           .channels = request.channels_for(link_rate)}};
+           .channels = request.channels_for(link_rate),
+           .chunk_hops = 2 * doublings_to(group.islands) * group.transport->chunk_time *
+                         request.costs().handshake_share * request.algorithms().tree_handshake}};
 }
 
 void tree_loads(LoadWriter& writer, int /*variant*/) {

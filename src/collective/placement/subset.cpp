@@ -51,9 +51,11 @@ std::vector<Gateway> nearest_gateways(const NodeWiring& wiring, const NicAssignm
                                       const std::vector<int>& gpus) {
   const PcieTree& tree = wiring.pcie();
   std::map<int, std::map<PcieDistance, std::vector<int>>> users;
-  for (const int gpu : gpus) {
+  // Over sockets the library finds no GPU nearer to a NIC than another, and uses the two ends of its chain.
+  const bool only_ends = wiring.has_sockets() && gpus.size() > 2;
+  for (const int gpu : only_ends ? std::vector{gpus.front(), gpus.back()} : gpus) {
     for (const int nic : nics[gpu]) {
-      users[nic][tree.distance(tree.gpu(gpu), tree.nic(nic))].push_back(gpu);
+      users[nic][wiring.has_sockets() ? PcieDistance{} : tree.distance(tree.gpu(gpu), tree.nic(nic))].push_back(gpu);
     }
   }
   const auto capacity = [&](LinkId link) { return wiring.links()[link].link.capacity.value(); };

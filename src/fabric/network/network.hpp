@@ -53,6 +53,8 @@ struct Network {
   std::optional<Routing> routing;
   int flows_per_nic = 8;
   std::optional<Seconds> latency;
+  std::optional<double> efficiency;
+  int threads = 1;
   bool sharp = false;
   bool gpudirect = true;
   bool pxn = true;

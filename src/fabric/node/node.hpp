@@ -9,6 +9,10 @@
 
 namespace fabricsim {
 
+/// How far apart two devices are, in the terms of `nvidia-smi topo -m`.
+enum class PcieDistance { one_switch, switches, one_socket, across_sockets };
+constexpr auto names_of(PcieDistance /*tag*/) { return std::array{"PIX", "PXB", "PHB", "SYS"}; }
+
 /// Where a device hangs in the PCIe tree: from a socket's root complex, or from a switch.
 struct PcieSlot {
   std::optional<int> socket;
@@ -24,6 +28,8 @@ struct Pcie {
   std::optional<Bandwidth> socket_link;
   std::optional<Bandwidth> host_memory;
   bool peer_to_peer = true;
+  std::optional<PcieDistance> peer_level;
+  std::optional<Bandwidth> staging_rate;
   std::vector<PcieSlot> switches;
   std::vector<PcieSlot> gpus;
   std::vector<PcieSlot> nics;
@@ -54,6 +60,9 @@ Node with_defaults(Node node, const LinkCatalog& links, const std::string& key);
 
 /// The NVSwitch of a node with its defaults, or null.
 const PeerSwitchKind* switch_of(const Node& node, const LinkCatalog& links);
+
+/// How fast a GPU of a node with its defaults reads a peer's data from host memory.
+Bandwidth staging_rate_of(const Node& node, const LinkCatalog& links);
 
 /// The direct links of a node with its defaults; all zero under a switch.
 NvlinkMatrix direct_links(const Node& node);

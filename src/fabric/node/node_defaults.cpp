@@ -168,6 +168,11 @@ const PeerSwitchKind* switch_of(const Node& node, const LinkCatalog& links) {
   return &catalog_entry(links.nvswitch, catalog_entry(links.nvlink, node.gpu.nvlink.kind, key).switch_kind, key);
 }
 
+Bandwidth staging_rate_of(const Node& node, const LinkCatalog& links) {
+  const PcieGeneration& host = pcie_generation(links, *node.pcie.generation, "cluster.links.pcie");
+  return node.pcie.staging_rate.value_or(links.staging_rate.value_or(host.staging_rate.value_or(host.bandwidth)));
+}
+
 Node with_defaults(Node node, const LinkCatalog& links, const std::string& key) {
   if (!node.interconnect) {
     node.interconnect = usual_interconnect(node, links, key);

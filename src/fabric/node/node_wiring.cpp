@@ -11,15 +11,38 @@ NodeWiring::NodeWiring(const Node& node, const Cluster& cluster)
     : node_(node),
       pcie_(node, cluster, links_),
       matrix_(direct_links(node)),
-      gpudirect_(cluster.network.gpudirect && !node.confidential),
+      gpudirect_(cluster.network.gpudirect && !node.confidential && !socket_rate(cluster)),
       peer_weight_(1 / cluster.library.kernels_on(node.gpu.architecture).pcie_efficiency) {
-  first_staging_ = static_cast<LinkId>(links_.size());
-  for (int gpu = 0; gpu < gpus(); ++gpu) {
-    const Bandwidth rate = cluster.links.staging_rate;
-    links_.push_back({{LinkKind::host_staging, rate, rate}, {DeviceKind::host_buffer}, {DeviceKind::gpu, gpu}});
-  }
+  add_host_links(cluster);
   add_nvlinks(cluster);
   mark_links_that_cannot_fill();
+}
+
+void NodeWiring::add_host_links(const Cluster& cluster) {
+  const PcieGeneration& host = pcie_generation(cluster.links, *node_.pcie.generation, "cluster.links.pcie");
+  const auto add_for_each_gpu = [&](LinkKind kind, Bandwidth rate) {
+    const auto first = static_cast<LinkId>(links_.size());
+    for (int gpu = 0; gpu < gpus(); ++gpu) {
+      links_.push_back({{kind, rate, rate}, {DeviceKind::host_buffer}, {DeviceKind::gpu, gpu}});
+    }
+    return first;
+  };
+  first_staging_ = add_for_each_gpu(LinkKind::host_staging, staging_rate_of(node_, cluster.links));
+  if (const std::optional<Bandwidth> rate = socket_rate(cluster)) {
+    first_thread_ = add_for_each_gpu(LinkKind::socket_threads, *rate);
+  }
+  // A NIC that no GPU reaches directly reads and writes host memory, through the root complex.
+  for (int nic = 0; nic < nics(); ++nic) {
+    bool is_reached = false;
+    for (int gpu = 0; gpu < gpus(); ++gpu) {
+      is_reached = is_reached || has_gpudirect(gpu, nic);
+    }
+    if (!is_reached) {
+      Bandwidth& capacity = links_[nic_out(nic)].link.capacity;
+      capacity = std::min(capacity, host.bandwidth * host.efficiency * cluster.links.staged_nic_efficiency);
+      links_[nic_in(nic)].link.capacity = capacity;
+    }
+  }
 }
 
 void NodeWiring::add_nvlinks(const Cluster& cluster) {
@@ -81,8 +104,9 @@ Route NodeWiring::peer_route(int from, int to) const {
 Route NodeWiring::pcie_peer_route(int from, int to) const {
   const PcieTree::Device source = pcie_.gpu(from);
   const PcieTree::Device target = pcie_.gpu(to);
-  // NCCL trusts a root complex with peer-to-peer traffic only between a lone pair of GPUs.
-  const PcieDistance reach = gpus() <= 2 ? PcieDistance::one_socket : PcieDistance::switches;
+  // Unless told otherwise, NCCL trusts a root complex with peer-to-peer traffic only between a lone pair of GPUs.
+  const PcieDistance reach =
+      node_.pcie.peer_level.value_or(gpus() <= 2 ? PcieDistance::one_socket : PcieDistance::switches);
   const bool is_direct = node_.pcie.peer_to_peer && !node_.confidential && pcie_.distance(source, target) <= reach;
   Route route = is_direct ? pcie_.path(source, target) : pcie_.staged_path(source, pcie_.socket_of(source), target);
   if (!is_direct) {
@@ -131,13 +155,26 @@ bool NodeWiring::has_gpudirect(int gpu, int nic) const {
   return gpudirect_ && (node_.nics_on_gpu || pcie_.distance(pcie_.gpu(gpu), pcie_.nic(nic)) <= reach);
 }
 
+Route NodeWiring::with_thread(Route route, int gpu) const {
+  if (first_thread_) {
+    route.push_back({*first_thread_ + gpu, 1});
+  }
+  return route;
+}
+
+bool NodeWiring::is_staged(const Route& route) const {
+  return std::ranges::any_of(
+      route, [&](const LinkLoad& load) { return links_[load.link].link.kind == LinkKind::host_staging; });
+}
+
 Route NodeWiring::route_to_nic(int gpu, int nic) const {
   if (node_.nics_on_gpu && gpudirect_) {
     return {{nic_out(nic), 1}};
   }
   const PcieTree::Device from = pcie_.gpu(gpu);
   const PcieTree::Device to = pcie_.nic(nic);
-  return has_gpudirect(gpu, nic) ? pcie_.path(from, to) : pcie_.staged_path(from, pcie_.socket_of(from), to);
+  return has_gpudirect(gpu, nic) ? pcie_.path(from, to)
+                                 : with_thread(pcie_.staged_path(from, pcie_.socket_of(from), to), gpu);
 }
 
 Route NodeWiring::route_from_nic(int nic, int gpu) const {
@@ -146,7 +183,8 @@ Route NodeWiring::route_from_nic(int nic, int gpu) const {
   }
   const PcieTree::Device from = pcie_.nic(nic);
   const PcieTree::Device to = pcie_.gpu(gpu);
-  return has_gpudirect(gpu, nic) ? pcie_.path(from, to) : pcie_.staged_path(from, pcie_.socket_of(to), to);
+  return has_gpudirect(gpu, nic) ? pcie_.path(from, to)
+                                 : with_thread(pcie_.staged_path(from, pcie_.socket_of(to), to), gpu);
 }
 
 Route NodeWiring::route_to_host(int gpu) const {

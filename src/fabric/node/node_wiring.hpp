@@ -43,6 +43,10 @@ class NodeWiring {
   Route route_to_nic(int gpu, int nic) const;
   Route route_from_nic(int nic, int gpu) const;
   bool has_gpudirect(int gpu, int nic) const;
+  /// Whether CPU threads carry each GPU's network traffic, in both directions.
+  bool has_sockets() const { return first_thread_.has_value(); }
+  /// Whether a route between GPUs passes through host memory.
+  bool is_staged(const Route& route) const;
 
   Route route_to_host(int gpu) const;
   Route route_from_host(int gpu) const;
@@ -51,6 +55,8 @@ class NodeWiring {
   NicAssignment assign_nics(const std::vector<bool>& failed) const;
 
  private:
+  void add_host_links(const Cluster& cluster);
+  Route with_thread(Route route, int gpu) const;
   void add_nvlinks(const Cluster& cluster);
   Route pcie_peer_route(int from, int to) const;
   std::vector<int> relays(int from, int to) const;
@@ -63,6 +69,7 @@ class NodeWiring {
   std::vector<std::vector<LinkId>> direct_;
   LinkId first_port_ = 0;
   LinkId first_staging_ = 0;
+  std::optional<LinkId> first_thread_;
   bool gpudirect_ = true;
   double peer_weight_ = 1;
 };

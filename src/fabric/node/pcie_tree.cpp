@@ -55,7 +55,7 @@ PcieTree::PcieTree(const Node& node, const Cluster& cluster, std::vector<NodeLin
   first_nic_ = static_cast<Device>(devices_.size());
   for (int index = 0; index < std::ssize(pcie.nics); ++index) {
     const PcieSlot& slot = pcie.nics[index];
-    const Bandwidth port = *node.nic_speed * network_kind(cluster).efficiency;
+    const Bandwidth port = *node.nic_speed * network_efficiency(cluster);
     const Bandwidth capacity =
         node.nics_on_gpu ? port : std::min(port, pcie_link(LinkKind::pcie, generation, slot).capacity);
     add_device({DeviceKind::nic, index}, slot, {LinkKind::nic, *node.nic_speed, capacity}, links);

@@ -16,10 +16,6 @@ struct NodeLink {
   NodeDevice to;
 };
 
-/// How far apart two devices are, in the terms of `nvidia-smi topo -m`.
-enum class PcieDistance { one_switch, switches, one_socket, across_sockets };
-constexpr auto names_of(PcieDistance /*tag*/) { return std::array{"PIX", "PXB", "PHB", "SYS"}; }
-
 /// A node's sockets, PCIe switches, GPUs and NICs, and the paths between them.
 class PcieTree {
  public:

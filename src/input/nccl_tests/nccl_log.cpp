@@ -90,8 +90,10 @@ class LogReader {
       run.protocol = enum_in<Protocol>(word_after(words_of(message), "to"));
     } else if (mentions(message, "selected provider is efa")) {
       run.network_kind = "efa";
+    } else if (mentions(message, "selected provider is cxi")) {
+      run.network_kind = "slingshot";
     } else if (mentions(message, "using network socket")) {
-      run.network_kind = "ethernet";
+      run.network_kind = "tcp";
     } else if (mentions(message, "net/ib : using") && mentions(message, "/roce") != mentions(message, ":1/ib")) {
       run.network_kind = mentions(message, "/roce") ? "roce" : "infiniband";
     }

@@ -19,19 +19,14 @@ Count routed_tokens(const LayerSetup& setup) { return ceil_div(setup.tokens(), s
 
 /// The all-to-all buffer of the fullest GPU, which the others wait for.
 Bytes dispatch_size(const LayerSetup& setup) {
-  const Model& model = setup.model;
-  auto copies = static_cast<double>(model.active_experts());
-  if (setup.recipe.deduplicate_dispatch) {
-    const Count domains =
-        ceil_div(Count{setup.sharding.expert} * setup.sharding.expert_tensor, setup.sharding.domain_size);
-    const bool spans_domains = domains > 1 && domains < setup.sharding.expert;
-    const auto destinations = static_cast<double>(spans_domains ? domains : setup.sharding.expert);
-    copies = destinations * (1 - std::pow(1 - 1 / destinations, copies));  // the distinct ones among so many draws
-    if (spans_domains && model.nodes_per_token > 0) {
-      copies = std::min(copies, static_cast<double>(model.nodes_per_token));
-    }
-  }
-  return copies * setup.recipe.expert_imbalance * setup.activations(routed_tokens(setup), model.hidden);
+  const auto copies = static_cast<double>(setup.model.active_experts());
+  return copies * setup.recipe.expert_imbalance * setup.activations(routed_tokens(setup), setup.model.hidden);
+}
+
+std::optional<TokenRouting> token_routing(const LayerSetup& setup) {
+  const TokenRouting routing{static_cast<int>(setup.model.active_experts()),
+                             static_cast<int>(setup.model.nodes_per_token)};
+  return setup.recipe.deduplicate_dispatch ? std::optional(routing) : std::nullopt;
 }
 
 void add_experts(BlockBuilder& block) {
@@ -48,7 +43,7 @@ void add_experts(BlockBuilder& block) {
   const Bytes received = setup.activations(rows * local_experts, model.hidden);
   const auto all_to_all = [&] {
     if (!setup.recipe.overlaps_experts) {
-      block.exchange(Peers::expert, Operation::all_to_all, dispatch_size(setup));
+      block.exchange(Peers::expert, Operation::all_to_all, dispatch_size(setup), token_routing(setup));
     }
   };
   // What arrives is in order of its sender, and a grouped GEMM needs it in order of its expert.
@@ -82,7 +77,7 @@ Program hidden_expert_traffic(const LayerSetup& setup) {
     return {};
   }
   // What feeds a GEMM travels in its precision; what is summed travels wide (DeepSeek-V3, arXiv 2412.19437).
-  const Exchange summed{Peers::expert, Operation::all_to_all, dispatch_size(setup), true};
+  const Exchange summed{Peers::expert, Operation::all_to_all, dispatch_size(setup), true, token_routing(setup)};
   Exchange fed = summed;
   fed.size *= element_size(setup.recipe.matmul) / element_size(setup.recipe.wide);
   return {fed, summed};

@@ -14,8 +14,8 @@ Series algorithm_series(Algorithm algorithm) {
   return {std::string(name_of(algorithm)), nth_hue(static_cast<std::size_t>(algorithm) - 1)};
 }
 
-std::string sample_tip(Algorithm algorithm, const CollectiveCurve::Sample& sample) {
-  return fmt::format("{} {}, {}: {} in {}", name_of(algorithm), name_of(sample.protocol), human(sample.size),
+std::string sample_tip(std::string_view algorithm, const CollectiveCurve::Sample& sample) {
+  return fmt::format("{} {}, {}: {} in {}", algorithm, name_of(sample.protocol), human(sample.size),
                      human(sample.bus_bandwidth), human(sample.time));
 }
 
@@ -26,14 +26,15 @@ Lines lines_against_size(Axis y, const std::vector<CollectiveCurve>& curves, con
   for (const CollectiveCurve& curve : curves) {
     Line& line = lines.lines.emplace_back(Line{algorithm_series(curve.algorithm)});
     for (const CollectiveCurve::Sample& sample : curve.samples) {
-      line.points.push_back({sample.size.value(), height(sample), sample_tip(curve.algorithm, sample)});
+      line.points.push_back({sample.size.value(), height(sample), sample_tip(name_of(curve.algorithm), sample)});
     }
   }
   Line& asked = lines.lines.emplace_back(Line{{"this run", Hue::ink}, Stroke::rings});
   for (const TimedCollective& result : run.results) {
     if (const CollectiveCurve::Sample sample{result.size, result.time, result.bus_bandwidth, result.traffic.protocol};
         sample.size > Bytes{}) {
-      asked.points.push_back({sample.size.value(), height(sample), sample_tip(result.traffic.algorithm, sample)});
+      asked.points.push_back({sample.size.value(), height(sample),
+                              sample_tip(run.own_algorithm ? "yours" : name_of(result.traffic.algorithm), sample)});
     }
   }
   return lines;

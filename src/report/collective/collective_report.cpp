@@ -4,7 +4,9 @@
 
 #include <algorithm>
 
+#include "collective/algorithms/algorithms.hpp"
 #include "core/format.hpp"
+#include "report/collective/choice_report.hpp"
 
 namespace fabricsim {
 namespace {
@@ -33,18 +35,37 @@ std::string collective_answer(const Fabric& fabric, const CollectiveRun& run) {
                      human(largest.bus_bandwidth), reason);
 }
 
+std::string range_in_microseconds(const TimeRange& range) {
+  const int decimals = range.high < 100 * microsecond ? 1 : 0;
+  return fmt::format("{:.{}f}-{:.{}f}", range.low / microsecond, decimals, range.high / microsecond, decimals);
+}
+
+/// DeepEP's own figures count a token once for each node that gets it, or within one node for each GPU.
+Paragraph deepep_count(TokenRouting routing, const CollectiveRun& run) {
+  const TimedCollective& largest = *std::ranges::max_element(run.results, {}, &TimedCollective::size);
+  const TokenCopies copies = token_copies(routing, run.ranks, run.islands);
+  const double sent = run.islands > 1 ? copies.islands : copies.gpus;
+  return {
+      fmt::format("A size holds a copy of each token for each of its {}. On average they are on {:.2f} GPUs in {:.2f} "
+                  "NVLink domains, so by DeepEP's own count the largest size moves {}.",
+                  counted(routing.experts, "expert"), copies.gpus, copies.islands,
+                  human(largest.algorithm_bandwidth * sent / routing.experts))};
+}
+
 }  // namespace
 
-Report collective_report(const Fabric& fabric, const CollectiveRun& run) {
+Report collective_report(const Fabric& fabric, const Collective& collective, const CollectiveRun& run) {
   Report report{.title = fmt::format("{} on {} in {}", name_of(run.operation), counted(run.ranks, "GPU"),
                                      counted(run.nodes, "node")),
                 .answer = collective_answer(fabric, run)};
   report.json = {{"operation", name_of(run.operation)}, {"ranks", run.ranks}, {"results", Json::array()}};
-  Table table{.header = {"size", "time (us)", "algbw (GB/s)", "busbw (GB/s)", "algorithm", "protocol", "SMs", "limit"}};
+  Table table{.header = {"size", "time (us)", "range (us)", "algbw (GB/s)", "busbw (GB/s)", "algorithm", "protocol",
+                         "SMs", "limit"}};
   for (const TimedCollective& result : run.results) {
-    const std::string algorithm(name_of(result.traffic.algorithm));
+    const std::string algorithm(run.own_algorithm ? "msccl" : name_of(result.traffic.algorithm));
     const std::string protocol(name_of(result.traffic.protocol));
     table.rows.push_back({human(result.size), fmt::format("{:.1f}", result.time / microsecond),
+                          range_in_microseconds(result.range),
                           fmt::format("{:.2f}", result.algorithm_bandwidth / gigabyte_per_second),
                           fmt::format("{:.2f}", result.bus_bandwidth / gigabyte_per_second), algorithm, protocol,
                           std::to_string(result.traffic.sms), collective_limit(fabric, result)});
@@ -55,9 +76,23 @@ Report collective_report(const Fabric& fabric, const CollectiveRun& run) {
                                       {"algorithm_bandwidth_bytes_per_s", result.algorithm_bandwidth.value()},
                                       {"bus_bandwidth_bytes_per_s", result.bus_bandwidth.value()},
                                       {"sms", result.traffic.sms},
-                                      {"limit", collective_limit(fabric, result)}});
+                                      {"limit", collective_limit(fabric, result)},
+                                      {"time_range_s", {result.range.low.value(), result.range.high.value()}},
+                                      {"fastest_algorithm", name_of(result.fastest.algorithm)},
+                                      {"fastest_protocol", name_of(result.fastest.protocol)},
+                                      {"fastest_time_s", result.fastest.time.value()}});
   }
   report.blocks.emplace_back(std::move(table));
+  if (run.own_algorithm) {
+    report.title += ", by " + (run.own_algorithm->empty() ? "an MSCCL file" : in_quotes(*run.own_algorithm));
+    report.json["algorithm_name"] = *run.own_algorithm;
+    add_comparison(report, run);
+  } else {
+    add_better_choices(report, run);
+  }
+  if (collective.algorithm == Algorithm::high_throughput && run.ranks > 1) {
+    report.blocks.emplace_back(deepep_count(collective.routing.value_or(TokenRouting{}), run));
+  }
   return report;
 }
 

@@ -6,6 +6,6 @@
 namespace fabricsim {
 
 /// The table that nccl-tests would print, with what limits each size.
-Report collective_report(const Fabric& fabric, const CollectiveRun& run);
+Report collective_report(const Fabric& fabric, const Collective& collective, const CollectiveRun& run);
 
 }  // namespace fabricsim

@@ -17,7 +17,7 @@ class NodeLayout {
     std::set<std::pair<NodeDevice, NodeDevice>> pairs;
     for (const auto& [link, from, to] : wiring.links()) {
       const bool is_in_tree =
-          link.kind != LinkKind::nvlink && link.kind != LinkKind::socket_link && link.kind != LinkKind::host_staging;
+          link.kind != LinkKind::nvlink && link.kind != LinkKind::socket_link && from.kind != DeviceKind::host_buffer;
       if (link.kind == LinkKind::host_memory) {
         sockets.push_back(from);
       } else if (is_in_tree && pairs.emplace(std::minmax(from, to)).second) {

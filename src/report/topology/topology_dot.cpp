@@ -82,7 +82,7 @@ void draw_node(DotGraph& drawing, const NodeWiring& wiring, int node) {
   }
   for (const auto& [link, from, to] : wiring.links()) {
     const bool is_sockets = link.kind == LinkKind::socket_link;
-    if (link.kind == LinkKind::host_memory || link.kind == LinkKind::host_staging ||
+    if (link.kind == LinkKind::host_memory || from.kind == DeviceKind::host_buffer ||
         (is_sockets && described.pcie.sockets == 1)) {
       continue;
     }

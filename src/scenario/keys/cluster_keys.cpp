@@ -29,6 +29,10 @@ Keys keys_of(Pcie& pcie) {
           .between(slowest_link, fastest_link)
           .by_default("that of the generation's hosts"),
       key("peer_to_peer", pcie.peer_to_peer, "Whether GPUs under one PCIe switch write to each other directly."),
+      key("peer_level", pcie.peer_level, "How far apart they may be for it, as `NCCL_P2P_LEVEL` says.")
+          .by_default("PXB; PHB in a node of two GPUs"),
+      rate_key("staging_rate", pcie.staging_rate, "How fast a GPU reads the data of a farther peer from host memory.")
+          .by_default("that of the generation's hosts"),
       key("switches", pcie.switches, "Where each PCIe switch hangs, in place of `gpus_per_switch`."),
       key("gpus", pcie.gpus, "Where each GPU hangs. Without it, they spread evenly over the outermost switches."),
       key("nics", pcie.nics, "Where each NIC hangs. Without it, they spread evenly beside the GPUs."),
@@ -77,17 +81,22 @@ Keys keys_of(NodeGroup& group) {
 
 Keys keys_of(Network& network) {
   Keys keys{
-      key("kind", network.kind, "`infiniband`, `roce`, `efa`, `ethernet`, or another of `cluster.links.networks`.")
+      key("kind", network.kind,
+          "`infiniband`, `roce`, `efa`, `slingshot`, `ethernet`, `tcp`, or another of `cluster.links.networks`.")
           .notable(),
       key("topology", network.topology, "How the switches are wired.").notable(),
       key("routing", network.routing, "Packets sprayed over all uplinks, or each flow hashed onto one.")
-          .by_default("ecmp for ethernet, otherwise adaptive"),
+          .by_default("ecmp for ethernet and tcp, otherwise adaptive"),
       key("flows_per_nic", network.flows_per_nic,
           "Queue pairs or sockets between a NIC and each of its peers, which ECMP hashes apart.")
           .between(1, 1024),
       key("latency", network.latency, "From NIC to NIC, without the switches.")
           .between(0, longest_latency)
           .by_default("that of the kind"),
+      key("efficiency", network.efficiency, "The share of the NICs' line rate that is payload at this site.")
+          .between(least_efficiency, 1)
+          .by_default("that of the kind"),
+      key("threads", network.threads, "With `tcp`, CPU threads for each GPU (`NCCL_SOCKET_NTHREADS`).").between(1, 16),
       key("sharp", network.sharp, "Reduction in the InfiniBand switches."),
       key("gpudirect", network.gpudirect, "Whether NICs reach GPU memory directly, or through host memory."),
       key("pxn", network.pxn, "Whether an all-to-all crosses NVLink first, to keep each message on one rail."),

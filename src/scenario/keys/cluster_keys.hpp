@@ -20,7 +20,20 @@ Keys keys_of(Cluster& cluster);
 Keys keys_of(Node& node);
 /// Those of a network that say how its switches are wired.
 Keys wiring_keys_of(Network& network);
+Keys keys_of(Spread& spread);
+Keys keys_of(SiteSpreads& spreads);
 Keys keys_of(LinkCatalog& links);
+Keys keys_of(ExpertCosts& costs);
+Keys keys_of(AssumedLatencies& assumed);
+Keys keys_of(AssumedProtocol& protocol);
+Keys keys_of(RatesByNodes& rates);
+Keys keys_of(AssumedCaps& caps);
+Keys keys_of(TunerModel& tuner);
 Keys keys_of(Library& library);
+
+Key rate_key(std::string_view name, Bandwidth& field, std::string_view help);
+Key rate_key(std::string_view name, std::optional<Bandwidth>& field, std::string_view help);
+Key latency_key(std::string_view name, Seconds& field, std::string_view help);
+Key share_key(std::string_view name, double& field, std::string_view help);
 
 }  // namespace fabricsim

@@ -67,8 +67,17 @@ Keys keys_of(FrameworkCommunication& communication) {
       key("bucket", communication.bucket, "Gradients that are reduced together.").between(1, 1e15),
       key("bucket_per_rank", communication.bucket_per_rank, "A bucket holds at least this for each rank of its group.")
           .between(0, 1e12),
+      key("arrival_spread", communication.arrival_spread,
+          "The standard deviation of the moments at which nodes reach a collective, which waits for the last.")
+          .between(0, 10),
+      key("overlapped_speed", communication.overlapped_speed,
+          "What a collective's channels keep of their rate while the GPU computes beside them.")
+          .between(0.05, 1),
+      key("staged_share", communication.staged_share,
+          "The share of the SMs that compute loses beside a collective which stages through host memory.")
+          .between(0, 1),
       key("network_time", communication.network_time,
-          "Time of a collective across the network inside a job, over that of nccl-tests on a quiet fabric.")
+          "A factor of your own on the latency and the bytes of collectives across the network. No preset has one.")
           .between(1, 20),
       key("reduce_scatter", communication.reduce_scatter,
           "ZeRO 1 reduce-scatters gradients; if not, it all-reduces them."),
@@ -77,7 +86,7 @@ Keys keys_of(FrameworkCommunication& communication) {
           "Without sequence parallelism, each tensor rank sends a slice, and the next stage gathers them."),
       key("balance_stages", communication.balance_stages, "The last stage gives up layers to make up for the loss."),
       key("deduplicate_dispatch", communication.deduplicate_dispatch,
-          "A token travels once to each GPU or NVLink domain, however many of its experts are there."),
+          "DeepEP: a token travels once to each GPU or NVLink domain, however many of its experts are there."),
   };
 }
 

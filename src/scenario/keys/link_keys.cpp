@@ -4,10 +4,13 @@
 
 // The keys of `cluster.links` and `cluster.library`.
 namespace fabricsim {
-namespace {
 
 Key rate_key(std::string_view name, Bandwidth& field, std::string_view help) {
   return key(name, field, help).between(slowest_link, fastest_link).required();
+}
+
+Key rate_key(std::string_view name, std::optional<Bandwidth>& field, std::string_view help) {
+  return key(name, field, help).between(slowest_link, fastest_link).by_default("no limit");
 }
 
 Key latency_key(std::string_view name, Seconds& field, std::string_view help) {
@@ -18,8 +21,6 @@ Key share_key(std::string_view name, double& field, std::string_view help) {
   return key(name, field, help).between(least_efficiency, 1);
 }
 
-}  // namespace
-
 Keys keys_of(PcieGeneration& pcie) {
   return {
       rate_key("bandwidth", pcie.bandwidth, "16 lanes in one direction, after line coding."),
@@ -27,6 +28,7 @@ Keys keys_of(PcieGeneration& pcie) {
       rate_key("socket_link", pcie.socket_link, "What devices get of the link between the sockets of such a host."),
       rate_key("host_memory", pcie.host_memory, "The memory bandwidth of one socket of such a host."),
       rate_key("nic_speed", pcie.nic_speed, "The usual NIC of such a host."),
+      rate_key("staging_rate", pcie.staging_rate, "How fast a GPU reads a peer's data from such a host's memory."),
   };
 }
 
@@ -65,6 +67,13 @@ Keys keys_of(NetworkKind& kind) {
       latency_key("latency", kind.latency, "From NIC to NIC, with the transport's software, without the switches."),
       key("routing", kind.routing, "Its usual routing."),
       key("ordered_writes", kind.ordered_writes, "Whether 128 bytes arrive whole and in order, as LL128 needs."),
+      latency_key("peer_latency", kind.peer_latency, "What its software adds for each peer of an all-to-all."),
+      latency_key("chunk_time", kind.chunk_time,
+                  "The handshake of a long message, which each step of a ring takes at least."),
+      rate_key("eager_rate", kind.eager_rate, "The most that a node sends in the short messages of a tree under LL."),
+      rate_key("thread_rate", kind.thread_rate, "What one CPU thread sends and receives together, if it has no RDMA.")
+          .by_default("it has RDMA"),
+      key("own_tuner", kind.own_tuner, "Whether its plugin chooses the algorithms, in place of NCCL's model."),
       key("switches", kind.switches, "Its generations of switch, by name."),
   };
 }
@@ -73,6 +82,25 @@ Keys keys_of(ConfidentialCosts& encryption) {
   return {
       rate_key("host_rate", encryption.host_rate, "Encrypted copies between a GPU and its host, in one direction."),
       share_key("nvlink_efficiency", encryption.nvlink_efficiency, "What NVLink keeps of its rate."),
+  };
+}
+
+Keys keys_of(Spread& spread) {
+  return {
+      share_key("low", spread.low, "The factor on the time at a fast site."),
+      key("high", spread.high, "That at a slow one.").between(1, 100),
+  };
+}
+
+Keys keys_of(SiteSpreads& spreads) {
+  return {
+      key("nvlink", spreads.nvlink, "Of the time that bytes take over NVLink."),
+      key("pcie", spreads.pcie, "Over PCIe, peer to peer."),
+      key("staging", spreads.staging, "Through host memory, unless the node states its `staging_rate`."),
+      key("network", spreads.network, "Over a network with RDMA."),
+      key("sockets", spreads.sockets, "Over the kernel's TCP."),
+      key("node_latency", spreads.node_latency, "Of the rest of the time, within a node or NVLink domain."),
+      key("network_latency", spreads.network_latency, "The same across the network."),
   };
 }
 
@@ -85,8 +113,11 @@ Keys keys_of(LinkCatalog& links) {
       key("confidential", links.confidential, "The cost of confidential computing, by the GPU's architecture."),
       key("copper_gpus", links.copper_gpus, "GPUs that stand within the reach of a passive copper cable.")
           .between(1, limits::gpus),
+      key("ranges", links.ranges, "How much sites differ, for the range of a collective's time."),
       share_key("c2c_efficiency", links.c2c_efficiency, "The share of NVLink-C2C's rate that is payload."),
-      rate_key("staging_rate", links.staging_rate, "How fast a kernel reads a peer's data from host memory."),
+      share_key("staged_nic_efficiency", links.staged_nic_efficiency, "What a NIC keeps of PCIe without GPUDirect."),
+      rate_key("staging_rate", links.staging_rate, "In place of every PCIe generation's `staging_rate`.")
+          .by_default("none"),
   };
 }
 
@@ -107,6 +138,8 @@ Keys keys_of(ProtocolCosts& protocol) {
       latency_key("proxy_step", protocol.proxy_step,
                   "The least time of a local step of a ring that crosses the network."),
       key("network_trips", protocol.network_trips, "Times that a step pays the network's latency.").between(0, 16),
+      share_key("handshake_share", protocol.handshake_share, "The share of a network's `chunk_time` that it pays."),
+      key("slice", protocol.slice, "The payload of one message of a channel, at most.").between(1, 1e18),
       key("ring", protocol.ring, "The steps of a ring."),
       key("tree", protocol.tree, "The steps of a tree."),
   };
@@ -120,14 +153,24 @@ Keys keys_of(KernelCosts& kernels) {
       rate_key("channel_rate", kernels.channel_rate, "What one channel of a collective copies."),
       rate_key("send_channel_rate", kernels.send_channel_rate, "What one channel of a send copies."),
       share_key("pcie_efficiency", kernels.pcie_efficiency, "A kernel's share of PCIe's payload rate."),
+      rate_key("pcie_rate", kernels.pcie_rate, "What the few channels of a collective on PCIe copy together.")
+          .by_default("as many channels as the links need"),
+      key("pcie_launch", kernels.pcie_launch, "`launch` on cards, which start fewer channels.")
+          .between(0, longest_latency)
+          .by_default("launch"),
       key("ll128", kernels.ll128, "Whether it has the LL128 protocol."),
       rate_key("tree_rate_two_nodes", kernels.tree_rate_two_nodes, "What a tree moves for each NIC between two nodes."),
       rate_key("tree_rate_more_nodes", kernels.tree_rate_more_nodes, "The same between more."),
       key("nvls_channels", kernels.nvls_channels, "Channels of in-switch reduction.").between(1, 1024),
+      key("nvls_channels_between_nodes", kernels.nvls_channels_between_nodes,
+          "The same where a group crosses the network.")
+          .between(1, 1024)
+          .by_default("nvls_channels"),
       key("nvls_least_ranks", kernels.nvls_least_ranks, "The smallest group for which the tuner weighs it.")
           .between(2, limits::gpus),
       share_key("nvls_efficiency", kernels.nvls_efficiency, "In-switch reduction's share of NVLink's rate."),
       latency_key("nvls_ramp", kernels.nvls_ramp, "As `simple.ramp`, for in-switch reduction."),
+      rate_key("nvls_tree_rate", kernels.nvls_tree_rate, "What its channels pass to the network, over any NICs."),
   };
 }
 
@@ -143,17 +186,26 @@ Keys keys_of(PipelineCosts& pipeline) {
       key("channel_headroom", pipeline.channel_headroom, "Channels started for each that the links could keep busy.")
           .between(1, 100),
       key("most_channels", pipeline.most_channels, "The most channels of one collective.").between(2, 1024),
+      key("staged_hop_scale", pipeline.staged_hop_scale, "A factor on a PCIe step through host memory.")
+          .between(1, 100),
+      key("late_share", pipeline.late_share, "The share of a ring's steps at which a host is late.").between(0, 1),
+      latency_key("lateness", pipeline.lateness, "How late. A step waits if any of its hosts is."),
   };
 }
 
 Keys keys_of(AlgorithmCosts& costs) {
   return {
       share_key("tree_efficiency", costs.tree_efficiency, "A tree's share of the channels' rate."),
+      key("tree_handshake", costs.tree_handshake,
+          "The share of a network's `chunk_time` at each hop of a tree that fills.")
+          .between(0, 1),
       share_key("pat_efficiency", costs.pat_efficiency, "PAT's share of a ring's rate."),
       latency_key("pat_rank_latency", costs.pat_rank_latency, "What PAT spends for each rank."),
       latency_key("nvls_latency", costs.nvls_latency, "Through the NVSwitch and back, with its barriers."),
       share_key("nvls_domain_efficiency", costs.nvls_domain_efficiency, "What NVLS keeps beyond one node."),
       share_key("nvls_tree_efficiency", costs.nvls_tree_efficiency, "What it keeps in a tree of three nodes or more."),
+      latency_key("nvls_head_latency", costs.nvls_head_latency,
+                  "What each GPU of an island adds to a hop as that tree fills."),
       latency_key("collnet_latency", costs.collnet_latency, "What a reduction in the network adds to a hop."),
       share_key("collnet_efficiency", costs.collnet_efficiency, "Its share of the links' rate."),
   };
@@ -170,7 +222,24 @@ Keys keys_of(SendCosts& sends) {
       latency_key("peer_latency", sends.peer_latency, "For each peer in the node or NVLink domain."),
       latency_key("network_peer_latency", sends.network_peer_latency, "For each peer over the network."),
       latency_key("ramp", sends.ramp, "As `simple.ramp`, for sends."),
+      key("network_ramp", sends.network_ramp, "The same across the network.")
+          .between(0, longest_latency)
+          .by_default("ramp"),
       latency_key("host_copy_latency", sends.host_copy_latency, "Starting a copy to or from host memory."),
+      share_key("pcie_speed", sends.pcie_speed, "What sends keep of an architecture's `pcie_rate`."),
+      key("peer_loss", sends.peer_loss, "The share of the network's rate lost with each doubling of the peer nodes.")
+          .between(0, 0.5),
+      share_key("staged_efficiency", sends.staged_efficiency, "What sends keep of a NIC that has no GPUDirect."),
+  };
+}
+
+Keys keys_of(ExpertCosts& costs) {
+  return {
+      key("sms", costs.sms, "SMs of the high-throughput kernels.").between(1, 1024),
+      share_key("efficiency", costs.efficiency, "Their share of NVLink's payload rate."),
+      share_key("forwarding_efficiency", costs.forwarding_efficiency, "The same while they forward from the network."),
+      latency_key("notify_latency", costs.notify_latency, "Telling every peer how many tokens to expect."),
+      latency_key("low_latency", costs.low_latency, "What the low-latency kernels take to post and to collect."),
   };
 }
 
@@ -184,6 +253,9 @@ Keys keys_of(Library& library) {
       key("sends", library.sends, "Point-to-point sends and all-to-all.").required(),
       key("architectures", library.architectures, "The kernels, by the GPU's architecture."),
       key("other_architectures", library.other_architectures, "The kernels on any other.").required(),
+      key("experts", library.experts, "DeepEP's kernels."),
+      key("tuner", library.tuner, "The model by which NCCL chooses an algorithm and a protocol.")
+          .by_default("the fastest is chosen"),
   };
 }
 

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "engine/folding/link_bytes.hpp"
+#include "study/analysis/carried_bytes.hpp"
 
 namespace fabricsim {
 namespace {
@@ -39,16 +40,17 @@ LinkTraffic::LinkTraffic(const Fabric& fabric, const TaskGraph& graph, const Tim
       graph_(graph),
       timeline_(timeline),
       traffic_(place_traffic(fabric, graph, true)),
-      bytes_(link_bytes(fabric, graph, traffic_)) {}
+      held_(link_bytes(fabric, graph, traffic_)),
+      carried_(carried_bytes(fabric, graph)) {}
 
 double LinkTraffic::load(LinkId link) const {
-  return bytes_[link] > Bytes{} ? bytes_[link] / (fabric_.capacity(link) * timeline_.end) : 0;
+  return held_[link] > Bytes{} ? held_[link] / (fabric_.capacity(link) * timeline_.end) : 0;
 }
 
 std::vector<LinkId> LinkTraffic::busiest_of_each_kind() const {
   std::map<LinkKind, LinkId> by_kind;
   for (LinkId link = 0; link < fabric_.link_count(); ++link) {
-    if (bytes_[link] > Bytes{}) {
+    if (held_[link] > Bytes{}) {
       LinkId& busiest = by_kind.try_emplace(fabric_.healthy_link(link).kind, link).first->second;
       busiest = load(link) > load(busiest) * (1 + 1e-9) ? link : busiest;
     }

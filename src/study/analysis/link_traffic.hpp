@@ -19,8 +19,8 @@ class LinkTraffic {
  public:
   LinkTraffic(const Fabric& fabric, const TaskGraph& graph, const Timeline& timeline);
 
-  Bytes bytes(LinkId link) const { return bytes_[link]; }
-  /// The share of its capacity that the link used, over the whole run.
+  Bytes bytes(LinkId link) const { return carried_[link]; }
+  /// The share of the whole run for which traffic holds the link.
   double load(LinkId link) const;
   /// The one with the highest load of each kind that carries anything.
   std::vector<LinkId> busiest_of_each_kind() const;
@@ -37,7 +37,8 @@ class LinkTraffic {
   const TaskGraph& graph_;
   const Timeline& timeline_;
   GroupTraffic traffic_;
-  std::vector<Bytes> bytes_;
+  std::vector<Bytes> held_;  ///< what each link could carry in the time for which traffic holds it
+  std::vector<Bytes> carried_;
 };
 
 }  // namespace fabricsim

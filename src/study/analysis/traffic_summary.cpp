@@ -4,6 +4,8 @@
 #include <map>
 #include <tuple>
 
+#include "study/analysis/carried_bytes.hpp"
+
 namespace fabricsim {
 namespace {
 
@@ -75,22 +77,26 @@ std::vector<CollectiveUse> collectives_used(const TaskGraph& graph, const Timeli
   return uses;
 }
 
-std::vector<BusyLink> busiest_links(const Fabric& fabric, const Timeline& timeline) {
-  std::map<std::string, BusyLink> by_kind;
+std::vector<BusyLink> busiest_links(const Fabric& fabric, const TaskGraph& graph, const Timeline& timeline) {
+  std::map<std::string, std::pair<LinkId, double>> by_kind;
   for (const LinkUse& link : timeline.links) {
     if (link.bytes == Bytes{} || !fabric.can_fill(link.first)) {
       continue;
     }
     const double utilisation = link.bytes / (fabric.capacity(link.first) * timeline.end);
-    const std::string kind = fabric.link_kind(link.first);
-    if (BusyLink& busiest = by_kind[kind]; utilisation > busiest.utilisation * (1 + 1e-9)) {
-      busiest = {kind, fabric.link_name(link.first), link.bytes, utilisation};
+    if (auto& busiest = by_kind[fabric.link_kind(link.first)]; utilisation > busiest.second * (1 + 1e-9)) {
+      busiest = {link.first, utilisation};
     }
   }
+  std::vector<LinkId> ids;
   std::vector<BusyLink> links;
-  links.reserve(by_kind.size());
-  for (const auto& [kind, link] : by_kind) {
-    links.push_back(link);
+  for (const auto& [kind, busiest] : by_kind) {
+    ids.push_back(busiest.first);
+    links.push_back({kind, fabric.link_name(busiest.first), {}, busiest.second});
+  }
+  const std::vector<Bytes> carried = carried_bytes(fabric, graph, ids);
+  for (std::size_t index = 0; index < links.size(); ++index) {
+    links[index].bytes = carried[index];
   }
   std::stable_sort(links.begin(), links.end(),
                    [](const BusyLink& a, const BusyLink& b) { return a.utilisation > b.utilisation; });

@@ -33,6 +33,6 @@ struct BusyLink {
 };
 
 /// Busiest first. Links that can never fill are left out.
-std::vector<BusyLink> busiest_links(const Fabric& fabric, const Timeline& timeline);
+std::vector<BusyLink> busiest_links(const Fabric& fabric, const TaskGraph& graph, const Timeline& timeline);
 
 }  // namespace fabricsim

@@ -102,7 +102,9 @@ class RunReview {
                                  ? 0
                                  : largest.size() - 1;
     const double share = expected[best].time / largest[best].time;
-    if (largest.back().size < calibration_large_size || expected.back().is_latency_bound ||
+    const TimeRange& usual = expected[best].range;
+    const bool is_usual = largest[best].time >= usual.low && largest[best].time <= usual.high;
+    if (largest.back().size < calibration_large_size || expected.back().is_latency_bound || is_usual ||
         (share >= suspect_share && share <= 1 / faulty_share)) {
       return false;
     }
@@ -149,6 +151,20 @@ std::vector<MeasuredSeries> part_of_sizes(std::vector<MeasuredSeries> all, bool 
   return all;
 }
 
+/// A run across the network cannot say whether a node's insides or its NICs held it back, so each kind of run fits only
+/// its own side's constants, and latencies only if it has sizes small enough to show them.
+std::vector<FittedKnob> fit_what_shows(const Cluster& cluster, std::vector<CalibrationKnob> knobs,
+                                       std::vector<MeasuredSeries> seen, bool of_network) {
+  std::erase_if(seen, [&](const MeasuredSeries& series) { return series.crosses_network != of_network; });
+  const auto shows_latency = [&](const MeasuredSeries& series) {
+    return simulated_series(cluster, series, std::span(series.times).first(1)).front().is_latency_bound;
+  };
+  if (std::ranges::none_of(seen, shows_latency)) {
+    std::erase_if(knobs, [](const CalibrationKnob& knob) { return knob.is_latency; });
+  }
+  return seen.empty() ? std::vector<FittedKnob>{} : fit_knobs(cluster, knobs, seen);
+}
+
 double summed_error(const Cluster& cluster, const MeasuredSeries& series) {
   const std::vector<TimedCollective> simulated = simulated_series(cluster, series, series.times);
   double sum = 0;
@@ -183,7 +199,6 @@ std::string CalibratedConstant::text(double value) const {
 
 ClusterCalibration calibrate_cluster(const Cluster& cluster, const std::vector<MeasuredRun>& runs,
                                      const CalibrationOptions& options) {
-  std::vector<CalibrationKnob> knobs = calibration_knobs(cluster, options.fits_faulty_runs ? 0.05 : 0.5);
   ClusterCalibration result;
   RunReview review(cluster, options, result);
   for (const MeasuredRun& run : runs) {
@@ -203,13 +218,15 @@ ClusterCalibration calibrate_cluster(const Cluster& cluster, const std::vector<M
   for (const MeasuredSeries& series : seen) {
     result.fitted_sizes += static_cast<int>(series.times.size());
   }
-  const auto shows_latency = [&](const MeasuredSeries& series) {
-    return simulated_series(cluster, series, std::span(series.times).first(1)).front().is_latency_bound;
-  };
-  if (std::ranges::none_of(seen, shows_latency)) {
-    std::erase_if(knobs, [](const CalibrationKnob& knob) { return knob.is_latency; });
+  const double least_share = options.fits_faulty_runs ? 0.05 : 0.5;
+  std::vector<FittedKnob> fitted = fit_what_shows(cluster, node_knobs(cluster, least_share), seen, false);
+  const std::vector<FittedKnob> of_network =
+      fit_what_shows(with_knobs(cluster, fitted), network_knobs(cluster, least_share), seen, true);
+  fitted.insert(fitted.end(), of_network.begin(), of_network.end());
+  if (std::ranges::all_of(seen, &MeasuredSeries::crosses_network)) {
+    result.notes.emplace_back(
+        "Every run crosses the network, so the constants inside a node stay; add a run on one node to fit them.");
   }
-  std::vector<FittedKnob> fitted = fit_knobs(cluster, knobs, seen);
   for (auto& [knob, value] : fitted) {
     value = std::stod(fmt::format("{:.4g}", value));  // the error is that of the YAML as printed
   }

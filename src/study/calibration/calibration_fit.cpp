@@ -5,7 +5,7 @@
 #include <numeric>
 #include <utility>
 
-#include "collective/traffic_planner.hpp"
+#include "collective/lone_timer.hpp"
 
 namespace fabricsim {
 namespace {
@@ -18,18 +18,11 @@ std::vector<double> log_time_ratios(const Cluster& cluster, const std::vector<Me
   TrafficPlanner planner(fabric);
   std::vector<double> ratios;
   for (const MeasuredSeries& series : measured) {
-    std::map<Pattern, Bandwidth> link_rates;
+    LoneTimer timer(planner, series.ranks);
     Collective collective = series.collective;
     for (const MeasuredTime& one : series.times) {
       collective.size = one.size;
-      Seconds time;
-      for (const Phase& phase : planner.traffic(series.ranks, collective).phases) {
-        if (!link_rates.contains(phase.pattern)) {
-          link_rates[phase.pattern] = planner.bottleneck(series.ranks, phase.pattern).rate;
-        }
-        time += phase_time(phase, link_rates[phase.pattern]);
-      }
-      ratios.push_back(std::log(time / one.time));
+      ratios.push_back(std::log(timer.time(planner.traffic(series.ranks, collective)) / one.time));
     }
   }
   return ratios;

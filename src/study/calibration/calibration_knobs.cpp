@@ -11,6 +11,7 @@ namespace {
 constexpr double network_latency_ratio = 16;
 constexpr double kernel_latency_ratio = 3;
 constexpr double fastest_rate_ratio = 1.5;
+constexpr double host_rate_ratio = 4;
 
 /// A `field` is a function from a cluster to a reference into it.
 class KnobList {
@@ -28,6 +29,14 @@ class KnobList {
   void rate(const std::string& key, Field field) {
     const double start = field(cluster_) / gigabyte_per_second;
     add(key, "GB/s", {start, start * least_share_, start * fastest_rate_ratio},
+        [=](Cluster& cluster, double value) { field(cluster) = value * gigabyte_per_second; });
+  }
+
+  /// Of what a host's CPUs and memory do, which no datasheet bounds.
+  template <class Field>
+  void host_rate(const std::string& key, Field field) {
+    const double start = field(cluster_) / gigabyte_per_second;
+    add(key, "GB/s", {start, start * std::min(least_share_, 1 / host_rate_ratio), start * host_rate_ratio},
         [=](Cluster& cluster, double value) { field(cluster) = value * gigabyte_per_second; });
   }
 
@@ -80,8 +89,16 @@ void add_link_knobs(KnobList& list, const LinkCatalog& links, const Node& node) 
 void add_network_knobs(KnobList& list, const Cluster& given) {
   const std::string kind = name_in_catalog(given.links.networks, given.network.kind);
   const std::string section = "cluster.links.networks." + kind;
-  list.efficiency(
-      section + ".efficiency", [=](Cluster & cluster) -> auto& { return cluster.links.networks[kind].efficiency; });
+  if (network_kind(given).thread_rate) {
+    list.host_rate(
+        section + ".thread_rate", [=](Cluster & cluster) -> auto& {
+          return *cluster.links.networks[kind].thread_rate;
+        });
+  }
+  const auto efficiency = [=](Cluster& cluster) -> double& {
+    return cluster.network.efficiency ? *cluster.network.efficiency : cluster.links.networks[kind].efficiency;
+  };
+  list.efficiency(given.network.efficiency ? "cluster.network.efficiency" : section + ".efficiency", efficiency);
   const bool has_own_latency = given.network.latency.has_value();
   const auto latency = [=](Cluster& cluster) -> Seconds& {
     return cluster.network.latency ? *cluster.network.latency : cluster.links.networks[kind].latency;
@@ -92,6 +109,11 @@ void add_network_knobs(KnobList& list, const Cluster& given) {
       section + ".send_efficiency", [=](Cluster & cluster) -> auto& {
         return cluster.links.networks[kind].send_efficiency;
       });
+  for (const auto& [name, member] :
+       {std::pair(".chunk_time", &NetworkKind::chunk_time), std::pair(".peer_latency", &NetworkKind::peer_latency)}) {
+    const auto field = [kind, at = member](Cluster& cluster) -> Seconds& { return cluster.links.networks[kind].*at; };
+    list.latency(section + name, field, microsecond, "us", kernel_latency_ratio);
+  }
 }
 
 void add_host_knobs(KnobList& list, const Cluster& given, const Node& node) {
@@ -107,27 +129,43 @@ void add_host_knobs(KnobList& list, const Cluster& given, const Node& node) {
     };
   };
   list.latency(section + ".launch", of_kernels(&KernelCosts::launch), microsecond, "us", kernel_latency_ratio);
+  if (given.library.kernels_on(architecture).pcie_launch) {
+    const auto launch = [=](Cluster& cluster) -> Seconds& { return *of_kernels(&KernelCosts::pcie_launch)(cluster); };
+    list.latency(section + ".pcie_launch", launch, microsecond, "us", kernel_latency_ratio);
+  }
   list.latency(section + ".hop_scale", of_kernels(&KernelCosts::hop_scale), 1.0, "", kernel_latency_ratio);
   list.efficiency(section + ".nvls_efficiency", of_kernels(&KernelCosts::nvls_efficiency));
+  // Hosts differ in their staging far more than PCIe links do in their efficiency.
+  const auto staging = [usual = staging_rate_of(node, given.links)](Cluster& cluster) -> Bandwidth& {
+    cluster.links.staging_rate = cluster.links.staging_rate.value_or(usual);
+    return *cluster.links.staging_rate;
+  };
+  list.host_rate("cluster.links.staging_rate", staging);
   const std::string pcie = name_in_catalog(given.links.pcie, "gen" + std::to_string(node.pcie.generation.value_or(0)));
   list.efficiency(
       "cluster.links.pcie." + pcie + ".efficiency", [=](Cluster & cluster) -> auto& {
         return cluster.links.pcie[pcie].efficiency;
       });
   list.efficiency(section + ".pcie_efficiency", of_kernels(&KernelCosts::pcie_efficiency));
-  list.rate(
-      "cluster.links.staging_rate", [](Cluster & cluster) -> auto& { return cluster.links.staging_rate; });
+  if (given.library.kernels_on(architecture).pcie_rate) {
+    list.rate(section + ".pcie_rate",
+              [=](Cluster& cluster) -> Bandwidth& { return *of_kernels(&KernelCosts::pcie_rate)(cluster); });
+  }
   list.rate(section + ".channel_rate", of_kernels(&KernelCosts::channel_rate));
   list.rate(section + ".send_channel_rate", of_kernels(&KernelCosts::send_channel_rate));
 }
 
 }  // namespace
 
-std::vector<CalibrationKnob> calibration_knobs(const Cluster& cluster, double least_share) {
+std::vector<CalibrationKnob> network_knobs(const Cluster& cluster, double least_share) {
+  KnobList list(cluster, least_share);
+  add_network_knobs(list, cluster);
+  return list.knobs();
+}
+
+std::vector<CalibrationKnob> node_knobs(const Cluster& cluster, double least_share) {
   KnobList list(cluster, least_share);
   const std::vector<NodeGroup> groups = node_groups(with_defaults(cluster));
-  // The network is likelier to differ from the catalog than NVLink is, and cannot take the blame for one node's runs.
-  add_network_knobs(list, cluster);
   for (const NodeGroup& group : groups) {
     add_link_knobs(list, cluster.links, group.node);
   }

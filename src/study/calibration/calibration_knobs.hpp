@@ -18,8 +18,9 @@ struct CalibrationKnob {
   bool is_latency = false;
 };
 
-/// The constants that the cluster's hardware uses. Where the data cannot tell two apart, the earlier one takes the
-/// change. `least_share` of its present value is the floor of each rate.
-std::vector<CalibrationKnob> calibration_knobs(const Cluster& cluster, double least_share);
+/// The constants of the cluster's network, and those inside its nodes. Where the data cannot tell two apart, the
+/// earlier one takes the change. `least_share` of its present value is the floor of each rate.
+std::vector<CalibrationKnob> network_knobs(const Cluster& cluster, double least_share);
+std::vector<CalibrationKnob> node_knobs(const Cluster& cluster, double least_share);
 
 }  // namespace fabricsim

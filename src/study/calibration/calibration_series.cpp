@@ -106,6 +106,7 @@ MeasuredSeries placed_run(const Cluster& cluster, const MeasuredRun& run, const 
       series.ranks.push_back(first + device);
     }
   }
+  series.crosses_network = fabric.domain_of(series.ranks.front()) != fabric.domain_of(series.ranks.back());
   return series;
 }
 

@@ -11,6 +11,7 @@ namespace fabricsim {
 struct MeasuredSeries {
   Collective collective;
   int nodes = 1;
+  bool crosses_network = false;
   std::vector<Rank> ranks;
   std::vector<MeasuredTime> times;
 

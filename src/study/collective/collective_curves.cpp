@@ -1,17 +1,16 @@
 #include "study/collective/collective_curves.hpp"
 
 #include <cmath>
-#include <map>
 #include <numeric>
 
-#include "collective/traffic_planner.hpp"
+#include "collective/lone_timer.hpp"
 
 namespace fabricsim {
 namespace {
 
 class CurveMaker {
  public:
-  CurveMaker(const Fabric& fabric, Group group) : planner_(fabric), group_(group) {}
+  CurveMaker(const Fabric& fabric, Group group) : planner_(fabric), group_(group), timer_(planner_, group) {}
 
   void add_sample(CollectiveCurve& curve, const Collective& collective) {
     const Traffic traffic = planner_.traffic(group_, collective);
@@ -20,7 +19,7 @@ class CurveMaker {
     Seconds on_links;
     Seconds longest;
     for (const Phase& phase : traffic.phases) {
-      const Bottleneck& tightest = bottleneck(phase.pattern);
+      const Bottleneck& tightest = timer_.bottleneck(phase.pattern);
       time += phase_time(phase, tightest.rate);
       on_links += phase.bytes / tightest.rate;
       if (phase.bytes / tightest.rate > longest) {
@@ -35,17 +34,9 @@ class CurveMaker {
   }
 
  private:
-  const Bottleneck& bottleneck(Pattern pattern) {
-    const auto [known, is_new] = bottlenecks_.try_emplace(pattern);
-    if (is_new) {
-      known->second = planner_.bottleneck(group_, pattern);
-    }
-    return known->second;
-  }
-
   TrafficPlanner planner_;
   Group group_;
-  std::map<Pattern, Bottleneck> bottlenecks_;
+  LoneTimer timer_;
 };
 
 }  // namespace
@@ -56,10 +47,11 @@ std::vector<CollectiveCurve> collective_curves(const Fabric& fabric, std::vector
     ranks.resize(fabric.rank_count());
     std::iota(ranks.begin(), ranks.end(), 0);
   }
+  const bool shows_tokens = carries_tokens(collective.algorithm);
   CurveMaker maker(fabric, ranks);
   std::vector<CollectiveCurve> curves;
   for (const Algorithm algorithm : all_values<Algorithm>()) {
-    if (algorithm == Algorithm::automatic) {
+    if (algorithm == Algorithm::automatic || (carries_tokens(algorithm) && !shows_tokens)) {
       continue;
     }
     CollectiveCurve curve{algorithm};

@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "collective/traffic_planner.hpp"
+#include "collective/lone_timer.hpp"
+#include "collective/tuner.hpp"
 #include "core/argument.hpp"
 #include "core/format.hpp"
 #include "fabric/ranks.hpp"
@@ -11,10 +12,10 @@ namespace fabricsim {
 namespace {
 
 /// Explains a result by its longest phase: is that mostly latency, or else do its links or its kernel set the rate?
-void explain_collective(TimedCollective& result, TrafficPlanner& planner, Group group, const Traffic& empty) {
+void explain_collective(TimedCollective& result, LoneTimer& timer, const Traffic& empty) {
   Seconds longest;
   for (const Phase& phase : result.traffic.phases) {
-    const Bottleneck tightest = planner.bottleneck(group, phase.pattern);
+    const Bottleneck& tightest = timer.bottleneck(phase.pattern);
     if (const Seconds time = phase_time(phase, tightest.rate); time > longest) {
       longest = time;
       const bool fills = tightest.rate <= phase.rate_limit.value_or(tightest.rate) * 1.001;
@@ -31,6 +32,13 @@ void explain_collective(TimedCollective& result, TrafficPlanner& planner, Group 
   }
 }
 
+/// Scaled as the run's own time is, which also holds what hashing loses.
+Alternative fastest_candidate(const TimedCollective& result, const std::vector<Traffic>& candidates, LoneTimer& timer) {
+  const Traffic& best = *std::ranges::min_element(candidates, {}, [&](const Traffic& one) { return timer.time(one); });
+  const Seconds chosen = timer.time(result.traffic);
+  return {best.algorithm, best.protocol, chosen > Seconds{} ? result.time * (timer.time(best) / chosen) : chosen};
+}
+
 }  // namespace
 
 CollectiveRun run_collective(const Fabric& fabric, std::vector<Rank> ranks, Collective collective,
@@ -38,18 +46,21 @@ CollectiveRun run_collective(const Fabric& fabric, std::vector<Rank> ranks, Coll
   if (ranks.empty()) {
     ranks = every_rank(fabric);
   }
-  std::vector<bool> has_node(fabric.node_count());
   for (const Rank rank : ranks) {
     if (rank >= fabric.rank_count()) {
       throw InputError(argument("ranks"), fmt::format("there is no rank {}: the cluster has {}, counted from 0", rank,
                                                       counted(fabric.rank_count(), "GPU")));
     }
-    has_node[fabric.node_of(rank)] = true;
   }
+  Placement placement(fabric);
+  placement.place(ranks);
+  const Profile profile = profile_of(placement);
   CollectiveRun run{.operation = collective.operation,
                     .ranks = static_cast<int>(ranks.size()),
-                    .nodes = static_cast<int>(std::ranges::count(has_node, true))};
+                    .nodes = profile.nodes,
+                    .islands = profile.islands};
   TrafficPlanner planner(fabric);
+  LoneTimer timer(planner, ranks);
   for (const Bytes size : sizes) {
     const Progress piece = progress.piece(run.results.size(), sizes.size());
     piece.report(0);
@@ -65,8 +76,20 @@ CollectiveRun run_collective(const Fabric& fabric, std::vector<Rank> ranks, Coll
     result.traffic = timeline.lanes.front().front().traffic;
     result.algorithm_bandwidth = result.time > Seconds{} ? size / result.time : Bandwidth{};
     result.bus_bandwidth = result.algorithm_bandwidth * bus_factor(run.operation, run.ranks);
-    const Collective without_bytes{run.operation, Bytes{}, result.traffic.algorithm, result.traffic.protocol};
-    explain_collective(result, planner, ranks, planner.traffic(ranks, without_bytes));
+    result.fastest = fastest_candidate(result, planner.candidates(ranks, collective), timer);
+
+    // With the same choices, no bytes show the latency, and very many the rate.
+    constexpr double many = 1e6;
+    const auto resized = [&](Bytes other) {
+      const Collective same{.operation = run.operation,
+                            .size = other,
+                            .algorithm = result.traffic.algorithm,
+                            .protocol = result.traffic.protocol,
+                            .routing = collective.routing};
+      return candidate_traffic(profile, same).front();
+    };
+    explain_collective(result, timer, resized(Bytes{}));
+    result.range = collective_range(fabric.cluster(), profile, result.time, timer.time(resized(many * size)) / many);
   }
   return run;
 }

@@ -49,6 +49,9 @@ struct FrameworkOverlap {
 struct FrameworkCommunication {
   Bytes bucket = 25 * mebibyte;
   Bytes bucket_per_rank;
+  Seconds arrival_spread;
+  double overlapped_speed = 1;
+  double staged_share = 0;
   double network_time = 1;
   bool reduce_scatter = true;
   bool shard_logits = true;

@@ -3,8 +3,7 @@
 namespace fabricsim::trainer {
 
 Seconds LoneTimes::time(int first, Grouping grouping, const Collective& collective) {
-  const std::tuple key{
-      first, grouping.stride, grouping.size, collective.operation, collective.size.value(), collective.network_time};
+  const std::tuple key{first, grouping.stride, grouping.size, collective};
   if (const auto found = times_.find(key); found != times_.end()) {
     return found->second;
   }

@@ -21,7 +21,7 @@ class LoneTimes {
  private:
   const Hardware& hardware_;
   TrafficPlanner planner_;
-  std::map<std::tuple<int, int, int, Operation, double, double>, Seconds> times_;
+  std::map<std::tuple<int, int, int, Collective>, Seconds> times_;
 };
 
 }  // namespace fabricsim::trainer

@@ -145,6 +145,22 @@ bool Setup::scatters_sends() const {
   return framework.communication.scatter_sends && layout.tensor > 1 && !layout.sequence_parallel;
 }
 
+Collective collective_of(const Setup& setup, const Exchange& exchange) {
+  const FrameworkCommunication& communication = setup.framework.communication;
+  const FrameworkOverlap& overlap = setup.framework.overlap;
+  const bool is_of_weights = exchange.peers == Peers::shard || exchange.peers == Peers::replica ||
+                             exchange.peers == Peers::expert_shard || exchange.peers == Peers::expert_replica;
+  const bool hides_weights = exchange.operation == Operation::all_gather ? overlap.weights : overlap.gradients;
+  const bool is_beside_compute = exchange.background || (is_of_weights && hides_weights);
+  return {.operation = exchange.operation,
+          .size = exchange.size,
+          .network_time = communication.network_time,
+          .conditions = {.arrival_spread = communication.arrival_spread,
+                         .kernel_speed = is_beside_compute ? communication.overlapped_speed : 1,
+                         .staged_share = is_beside_compute ? communication.staged_share : 0},
+          .routing = exchange.routing};
+}
+
 Seconds Setup::bookkeeping() const { return framework.host.step + std::log2(layout.gpus()) * framework.host.jitter; }
 
 Training filled_training(const Setup& setup) {

@@ -65,11 +65,7 @@ struct Setup {
   Seconds bookkeeping() const;
 };
 
-inline Collective collective_of(const Setup& setup, const Exchange& exchange) {
-  return {.operation = exchange.operation,
-          .size = exchange.size,
-          .network_time = setup.framework.communication.network_time};
-}
+Collective collective_of(const Setup& setup, const Exchange& exchange);
 
 /// The job's description with every default filled in.
 Training filled_training(const Setup& setup);

@@ -119,14 +119,13 @@ TEST(AllToAll, CountedByCutsEqualsTheSumOfItsSends) {
 }
 
 TEST(AllToAll, WithPxnLeavesALeafOnlyForOtherNodesLeaves) {
-  const double padding = 1 / cluster_from("node: dgx-h100").links.networks.at("infiniband").send_efficiency;
   EXPECT_EQ(busiest("node: dgx-h100, nodes: 32", "leaf uplinks", all_to_all, Algorithm::direct), 0);
   // 32 NICs of a leaf, each with half of its buffer for the other 32 nodes.
-  EXPECT_NEAR(busiest("node: dgx-h100, nodes: 64", "leaf uplinks", all_to_all, Algorithm::direct), 16 * padding, 1e-6);
+  EXPECT_NEAR(busiest("node: dgx-h100, nodes: 64", "leaf uplinks", all_to_all, Algorithm::direct), 16, 1e-6);
   // Without it, 32 NICs each have 7 of every 8 messages to the 31 other nodes for another rail.
   EXPECT_NEAR(
       busiest("node: dgx-h100, nodes: 32, network: {pxn: false}", "leaf uplinks", all_to_all, Algorithm::direct),
-      32 * (7 * 31 / 256.0) * padding, 1e-6);
+      32 * (7 * 31 / 256.0), 1e-6);
 }
 
 TEST(HostCopies, ShareASwitchsUplink) {

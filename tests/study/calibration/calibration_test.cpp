@@ -86,6 +86,33 @@ TEST(Calibration, RunsAcrossNodesAloneBlameTheNetworkBeforeNvlink) {
               testing::ElementsAre(has_ratio("cluster.links.networks.infiniband.efficiency", 0.8)));
 }
 
+TEST(Calibration, ATwoNodeLogThatTheNicsBoundLeavesNvlinkAlone) {
+  const Cluster cluster = cluster_to_calibrate("dgx-h100");
+  Cluster truth = cluster;
+  truth.links.networks["infiniband"].efficiency = 0.5;
+  const ClusterCalibration calibration = calibrate_cluster(
+      cluster, {run_measured_on(truth, 2, Operation::all_reduce), run_measured_on(truth, 2, Operation::all_gather)},
+      {.fits_faulty_runs = true});
+  EXPECT_THAT(calibrated_ratios(calibration),
+              testing::ElementsAre(has_ratio("cluster.links.networks.infiniband.efficiency", 0.5 / 0.975)));
+  EXPECT_THAT(calibration.notes, Contains(HasSubstr("add a run on one node")));
+}
+
+TEST(Calibration, ASlowHostIsNoFaultAndIsFitted) {
+  const Cluster cluster = cluster_to_calibrate("rtx-4090-4");
+  Cluster truth = cluster;
+  truth.links.staging_rate = 12.6 * gigabyte_per_second;
+  const ClusterCalibration staged = calibrate_cluster(cluster, {run_measured_on(truth, 1, Operation::all_reduce)});
+  EXPECT_THAT(staged.warnings, IsEmpty());
+  EXPECT_THAT(calibrated_ratios(staged), testing::ElementsAre(has_ratio("cluster.links.staging_rate", 12.6 / 24.5)));
+
+  const Cluster sockets = scenario_from("cluster: {node: dgx-a100, network: {kind: tcp}}").cluster;
+  truth = sockets;
+  *truth.links.networks["tcp"].thread_rate *= 0.6;
+  EXPECT_THAT(calibrated_ratios(calibrate_cluster(sockets, {run_measured_on(truth, 2, Operation::all_gather)})),
+              testing::ElementsAre(has_ratio("cluster.links.networks.tcp.thread_rate", 0.6)));
+}
+
 TEST(Calibration, AClusterThatAlreadyMatchesIsLeftAlone) {
   const Cluster cluster = cluster_to_calibrate("dgx-h100");
   const ClusterCalibration calibration =

@@ -76,8 +76,15 @@ TEST(Traffic, TheFullestExpertGpuSetsThePace) {
 
 TEST(Traffic, ADeduplicatedTokenTravelsOnceToEachGpu) {
   const TrainedStep step(with(expert_job, {"training.framework.communication.deduplicate_dispatch=true"}));
+  double sent = 0;
+  const Timeline timeline = run_graph(step.fabric, step.graph);
+  for (TaskId task = 0; task < step.graph.task_count(); ++task) {
+    if (step.graph.work(task).name == "expert all-to-all") {
+      sent += timeline.lanes[step.graph.work_id(task)].front().traffic.phases.front().bytes.value();
+    }
+  }
   // Its second expert shares the first one's GPU one time in eight.
-  EXPECT_DOUBLE_EQ(step.bytes_of("expert all-to-all"), 8 * 4 * (2 - 1 / 8.0) * stream_bytes);
+  EXPECT_DOUBLE_EQ(sent, 8 * 4 * (2 - 1 / 8.0) * stream_bytes);
 }
 
 TEST(Traffic, EachOverlapShortensTheStep) {
@@ -97,7 +104,7 @@ TEST(Traffic, EachOverlapShortensTheStep) {
   expect_gain(with(slow_network, {"model.experts=16", "training.parallel.expert=16"}), "experts", "false", "true");
 }
 
-TEST(Traffic, ABusyJobSlowsOnlyTheCollectivesThatCrossTheNetwork) {
+TEST(Traffic, AUsersOwnFactorSlowsOnlyTheCollectivesThatCrossTheNetwork) {
   const auto time_with = [](const std::string& nodes, const std::string& factor) {
     return TrainedStep({"cluster.nodes=" + nodes, "training.framework=aa-scaling",
                         "training.framework.communication.network_time=" + factor})

@@ -7,7 +7,9 @@ kernels:
   image_passes: 1.43  # fit training 1..2.5
   portable_attention_time: 1.66  # fit training 1..3
 communication:
-  network_time: 1.58  # fit training 1..3
+  arrival_spread: 100 us  # fit training 0..600
+  overlapped_speed: 0.7  # fit training 0.4..1
+  staged_share: 0.6  # fit training 0..0.75
 memory:
   reserve: 0.07
 host:

@@ -37,7 +37,7 @@ GraphNetwork::GraphNetwork(const Cluster& cluster, LinkId first_link)
     accesses_.push_back({{vertex}});
   }
   accesses_.emplace_back();  // of the NICs that have no cable
-  const double efficiency = network_kind(cluster).efficiency;
+  const double efficiency = network_efficiency(cluster);
   const WrittenGraph::WrittenNic* last = nullptr;
   for (const WrittenGraph::WrittenNic& nic : written_.nics) {
     add_access(nic, efficiency);

@@ -95,7 +95,7 @@ void SwitchGraph::add_edges(const WrittenGraph& graph, const Cluster& cluster, B
       cables[{lower, upper, kind_of(graph, trunk)}] += trunk.cables.count;
     }
   }
-  const double efficiency = network_kind(cluster).efficiency;
+  const double efficiency = network_efficiency(cluster);
   for (const auto& [edge, count] : cables) {
     const auto& [lower, upper, kind] = edge;
     const auto [speed, latency, health] = kind;

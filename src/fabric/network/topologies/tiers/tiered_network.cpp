@@ -12,7 +12,7 @@ TieredNetwork::TieredNetwork(const Cluster& cluster, LinkId first_link, Tier lea
       network_(cluster.network),
       layout_(cluster),
       switch_latency_(network_switch(cluster).latency),
-      efficiency_(network_kind(cluster).efficiency),
+      efficiency_(network_efficiency(cluster)),
       nodes_(cluster.nodes),
       blocks_(static_cast<int>(ceil_div(cluster.nodes, *network_.nodes_per_leaf))),
       copper_nodes_(copper_nodes_of(cluster)),

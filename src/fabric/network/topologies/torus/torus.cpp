@@ -84,7 +84,7 @@ Torus::Torus(const Cluster& cluster, LinkId first_link)
       failed_[node] = true;
     }
   }
-  const double efficiency = network_kind(cluster).efficiency;
+  const double efficiency = network_efficiency(cluster);
   for (int node = 0; node < places_; ++node) {
     for (const Axis& axis : axes_) {
       const Bandwidth rate = std::min(rates[node], rates[axis.next(node)]) / (2 * static_cast<double>(axes_.size()));
