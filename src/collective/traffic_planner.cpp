@@ -142,7 +142,9 @@ Traffic TrafficPlanner::traffic(Group group, const Collective& collective) {
   const Profile profile = profile_of(state_->placement);
   std::vector<Traffic> candidates = candidate_traffic(profile, collective);
   const auto expected = [&](const Traffic& traffic) { return state_->expected_time(traffic, group_shape); };
-  const std::optional<std::size_t> favoured = tuner_choice(profile, collective, candidates);
+  const bool knows_network = profile.islands > 1 && state_->placement.fabric().topology().is_direct();
+  const std::optional<std::size_t> favoured =
+      knows_network ? std::nullopt : tuner_choice(profile, collective, candidates);
   Traffic chosen = std::move(favoured ? candidates[*favoured] : *std::ranges::min_element(candidates, {}, expected));
   if (profile.islands > 1) {
     for (Phase& phase : chosen.phases) {

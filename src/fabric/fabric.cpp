@@ -30,6 +30,8 @@ Fabric::Fabric(const Cluster& cluster) : cluster_(within_limits(with_defaults(cl
   for (int nic = 1; nic < most_nics(cluster_); ++nic) {
     has_planes_ = has_planes_ || topology_->plane_of(nic) != topology_->plane_of(0);
   }
+  is_hashed_ = cluster_.network.routing == Routing::ecmp && has_network() && !topology_->is_direct() &&
+               std::ranges::any_of(topology_->links().all(), [](const Bundle& bundle) { return bundle.cables > 0; });
   degrade();
 }
 

@@ -83,9 +83,7 @@ class Fabric {
   /// Whether some NICs of a node have no route to some of another's.
   bool has_planes() const { return has_planes_; }
   /// Whether flows may collide on a cable that others leave free.
-  bool is_hashed() const {
-    return cluster_.network.routing == Routing::ecmp && has_network() && !topology_->is_direct();
-  }
+  bool is_hashed() const { return is_hashed_; }
   bool has_failed_switch() const { return has_failed_switch_; }
 
  private:
@@ -117,6 +115,7 @@ class Fabric {
   NvlinkNetwork nvlink_network_;
   std::shared_ptr<const Topology> topology_;
   bool has_planes_ = false;
+  bool is_hashed_ = false;
 
   std::vector<double> gpu_speeds_;
   std::unordered_map<LinkId, double> link_speeds_;
