@@ -62,6 +62,12 @@ Phase phase_of(const Stage& stage, const Request& request) {
       request.group.on_nvlink ? 1 : std::min(stage.channels / request.group.kernels->channels, 1.0);
   const Seconds kernel = hidden + busy + geometric_mean(stage.ramp * ramp_scale, busy);
   phase.rate_limit = phase.bytes / std::max(kernel, stage.least - phase.latency);
+  phase.kernel_rate = phase.rate_limit;
+  if (stage.even_rate) {
+    const Seconds exposed = stage.hops * pipeline.exposed_latency;
+    phase.latency -= exposed;
+    phase.rate_limit = phase.bytes / (exposed + phase.bytes / std::min(*phase.rate_limit, *stage.even_rate));
+  }
   if (stage.must_fill) {
     // Chunks grow with the message until they are as large as the buffers.
     const Seconds hops = stage.hops + stage.chunk_hops;

@@ -54,6 +54,7 @@ struct Stage {
   double channels = 0;
   Seconds chunk_hops;  ///< what whole chunks add to `hops` while a tree fills
   Seconds least;       ///< however few its bytes: what the transport needs to pass its chunks one after another
+  std::optional<Bandwidth> even_rate;  ///< of a ring through the network, if all of its links are as fast as planned
 };
 
 /// A stage takes as long as the slower of its links and its kernel. The kernel needs
@@ -62,6 +63,8 @@ struct Stage {
 ///
 /// The root is what remains of a cost for each chunk and a cost of the last chunk once the best chunk size is chosen.
 /// Chunks in flight hide part of `hops` behind the links' time, so only the rest is the phase's latency.
+/// A ring's chunks queue before a link that is slower than the others, which hides that rest too. So there it counts
+/// toward the rate limit: the ring takes as long as on even links, or else as long as its slowest link needs.
 Phase phase_of(const Stage& stage, const Request& request);
 
 /// The least k with 2^k >= count.

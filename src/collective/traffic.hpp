@@ -21,7 +21,8 @@ struct Phase {
   Seconds latency;
   Bytes bytes;  ///< what one rank sends; flows that meet on a full link move equal such bytes a second
   Pattern pattern = 0;
-  std::optional<Bandwidth> rate_limit;  ///< on `bytes`, from what is not a link: channels, a protocol's ceiling
+  std::optional<Bandwidth> rate_limit;   ///< on `bytes`, from what is not a link: channels, a protocol's ceiling
+  std::optional<Bandwidth> kernel_rate;  ///< what the kernel alone would allow, where `rate_limit` holds waits too
 };
 
 struct Traffic {

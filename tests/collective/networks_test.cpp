@@ -28,7 +28,7 @@ TEST(HashedRoutes, CostARingMuchAndAnAllToAllLittle) {
   // Of 32 leaves with 8 flows on 32 uplinks, some uplink has two flows, and most often one has three.
   const double ring =
       bus_bandwidth_on(dgx_cluster(128, hashed_tree), {Operation::all_reduce, 16 * gibibyte, Algorithm::ring});
-  EXPECT_THAT(ring, testing::AllOf(testing::Ge(120), testing::Le(165)));
+  EXPECT_THAT(ring, testing::AllOf(testing::Ge(125), testing::Le(165)));
   const Collective all_to_all{Operation::all_to_all, 8 * gibibyte};
   const double kept = bus_bandwidth_on(dgx_cluster(128, hashed_tree), all_to_all) /
                       bus_bandwidth_on(dgx_cluster(128, "kind: roce, topology: fat-tree"), all_to_all);

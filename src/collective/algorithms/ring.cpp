@@ -59,7 +59,8 @@ Stages ring_stages(const Request& request) {
            .ceiling = request.channel_rate_for(link_rate) * sending,
            .ramp = request.costs().ramp,
            .channels = request.channels_for(link_rate),
-           .least = group.islands > 1 && !is_chain ? steps * transport_step(request) : Seconds{}}};
+           .least = group.islands > 1 && !is_chain ? steps * transport_step(request) : Seconds{},
+           .even_rate = group.islands > 1 && !is_chain ? std::optional(link_rate) : std::nullopt}};
 }
 
 void ring_loads(LoadWriter& writer, int variant) {

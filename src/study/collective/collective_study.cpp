@@ -18,7 +18,7 @@ void explain_collective(TimedCollective& result, LoneTimer& timer, const Traffic
     const Bottleneck& tightest = timer.bottleneck(phase.pattern);
     if (const Seconds time = phase_time(phase, tightest.rate); time > longest) {
       longest = time;
-      const bool fills = tightest.rate <= phase.rate_limit.value_or(tightest.rate) * 1.001;
+      const bool fills = tightest.rate <= phase.kernel_rate.value_or(tightest.rate) * 1.001;
       result.full_link = fills ? std::optional(tightest.link) : std::nullopt;
     }
   }
