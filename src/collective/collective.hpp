@@ -41,7 +41,8 @@ enum class Algorithm {
   hierarchical,
   direct,
   high_throughput,
-  low_latency
+  low_latency,
+  cross_site
 };
 constexpr auto names_of(Algorithm /*tag*/) {
   return std::array{"auto",
@@ -55,7 +56,8 @@ constexpr auto names_of(Algorithm /*tag*/) {
                     "hierarchical",
                     "direct",
                     "high-throughput",
-                    "low-latency"};
+                    "low-latency",
+ "cross-site"};
 }
 
 /// DeepEP's two, whose buffer is a copy of each token for each of its experts.
@@ -93,6 +95,8 @@ struct Collective {
   std::optional<Protocol> protocol;  ///< none: the tuner chooses
   /// A user's own factor on its latency and bytes across the network. No preset has one.
   double network_time = 1;
+  /// Between sites: it stands for this share of a larger one that runs now and then, and pays as much of its latency.
+  double latency_share = 1;
   JobConditions conditions;
   /// Of an all-to-all of tokens. With it, `automatic` takes DeepEP's high-throughput kernels wherever they can run.
   std::optional<TokenRouting> routing;

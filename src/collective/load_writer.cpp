@@ -138,9 +138,10 @@ void LoadWriter::between(const Island& from, const Island& to, double weight) {
   }
 }
 
-void LoadWriter::around(double weight) {
-  const std::vector<Island>& islands = placement_.islands();
-  if (islands.size() == placement_.hosts().size() && topology_.ring(placement_.nodes(), weight, routed_)) {
+void LoadWriter::around(std::span<const Island> islands, double weight) {
+  const auto first = islands.front().hosts.data() - placement_.hosts().data();
+  const auto hosts = static_cast<std::size_t>(&islands.back().hosts.back() + 1 - islands.front().hosts.data());
+  if (islands.size() == hosts && topology_.ring(std::span(placement_.nodes()).subspan(first, hosts), weight, routed_)) {
     add_routed();
     return;
   }

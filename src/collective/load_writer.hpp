@@ -61,7 +61,8 @@ class LoadWriter {
   /// The network between two islands' NICs, which pair up in order.
   void between(const Island& from, const Island& to, double weight);
   /// The network from each island to the next, and from the last to the first.
-  void around(double weight);
+  void around(double weight) { around(placement_.islands(), weight); }
+  void around(std::span<const Island> islands, double weight);
   /// The whole way from one rank to another.
   void pair(Rank from, Rank to, double weight, double network_weight);
 

@@ -52,6 +52,20 @@ void add_island(Profile& profile, const Island& island, const Fabric& fabric) {
   }
 }
 
+SiteProfile site_profile(const Placement& placement) {
+  const std::vector<SitePart>& parts = placement.sites();
+  SiteProfile sites{.count = static_cast<int>(parts.size()), .fewest_ranks = placement.ranks()};
+  for (const SitePart& part : parts) {
+    sites.most_ranks = std::max(sites.most_ranks, part.ranks);
+    sites.fewest_ranks = std::min(sites.fewest_ranks, part.ranks);
+    sites.most_islands = std::max(sites.most_islands, static_cast<int>(part.islands.size()));
+  }
+  if (const std::optional<Sites>& described = placement.fabric().cluster().sites; described && sites.count > 1) {
+    sites.described = &*described;
+  }
+  return sites;
+}
+
 }  // namespace
 
 Profile profile_of(const Placement& placement) {
@@ -65,6 +79,7 @@ Profile profile_of(const Placement& placement) {
                   .islands = static_cast<int>(placement.islands().size()),
                   .narrowest = placement.ranks(),
                   .gateways = placement.ranks(),
+                  .sites = site_profile(placement),
                   .network_sharp = cluster.network.sharp,
                   .inside_rate = unbounded,
                   .network_rate = unbounded,

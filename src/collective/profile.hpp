@@ -6,6 +6,15 @@
 
 namespace fabricsim {
 
+/// How a group lies over sites.
+struct SiteProfile {
+  const Sites* described = nullptr;  ///< where it lies in several
+  int count = 1;
+  int most_ranks = 0;  ///< in one site
+  int fewest_ranks = 0;
+  int most_islands = 0;
+};
+
 /// What the library knows of a group when it plans: its nodes' insides, and nothing of taper or degraded parts.
 /// Groups of one shape have one profile.
 struct Profile {
@@ -21,6 +30,8 @@ struct Profile {
   int narrowest = 0;         ///< the fewest
   int gateways = 0;          ///< the fewest GPUs of an island that have a NIC to themselves
   bool spans_nodes = false;  ///< an island has several
+
+  SiteProfile sites;
 
   bool on_nvlink = true;
   bool gpudirect = true;

@@ -7,6 +7,7 @@
 
 #include "collective/algorithms/algorithms.hpp"
 #include "collective/lone_timer.hpp"
+#include "collective/long_links.hpp"
 #include "collective/tuner.hpp"
 
 namespace fabricsim {
@@ -89,6 +90,16 @@ class TrafficPlanner::State {
     return time;
   }
 
+  double long_load(Pattern pattern) {
+    loads_.clear();
+    add_loads(pattern, loads_);
+    double sum = 0;
+    for (const LinkLoad& load : loads_) {
+      sum += placement.fabric().healthy_link(load.link).kind == LinkKind::long_link ? load.weight : 0;
+    }
+    return sum;
+  }
+
   Placement placement;
 
  private:
@@ -151,6 +162,9 @@ Traffic TrafficPlanner::traffic(Group group, const Collective& collective) {
       phase.latency *= collective.network_time;
       phase.bytes *= collective.network_time;
     }
+  }
+  if (profile.sites.count > 1) {
+    add_distance(chosen, profile, collective, [&](Pattern pattern) { return state_->long_load(pattern); });
   }
   return chosen;
 }

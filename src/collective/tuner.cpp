@@ -26,6 +26,12 @@ std::string missing_hardware(Algorithm algorithm, const Profile& group) {
         name_of(*group.without_sharp->interconnect), group.without_sharp->gpu.name);
   }
   const bool in_network = algorithm == Algorithm::collnet || (algorithm == Algorithm::nvls && group.islands > 1);
+  if (in_network && group.sites.count > 1) {
+    return "switches that reduce above all its ranks, which lie in several sites";
+  }
+  if (algorithm == Algorithm::cross_site && group.sites.count == 1) {
+    return "ranks in several sites (cluster.sites)";
+  }
   if (in_network && !group.network_sharp) {
     return fmt::format("InfiniBand switches that reduce (SHARP){}, and cluster.network.sharp is false",
                        in_nvswitch ? " to cross nodes, as nvls-tree does not" : "");
@@ -40,6 +46,9 @@ std::string missing_hardware(Algorithm algorithm, const Profile& group) {
 bool is_considered(Algorithm algorithm, const Profile& group, Operation operation) {
   const bool is_even = group.widest == group.narrowest;
   const bool has_network = group.islands > 1;
+  if (group.sites.count > 1 && serves(model_of(Algorithm::cross_site), operation)) {
+    return algorithm == Algorithm::cross_site;
+  }
   switch (algorithm) {
     case Algorithm::nvls:
       return has_network ? is_even && group.widest > 2

@@ -17,8 +17,10 @@ inline constexpr Count yaml_bytes = Count{4} << 20;
 inline constexpr Count yaml_depth = 64;
 inline constexpr Count yaml_values = 1'000'000;  ///< after aliases are expanded
 inline constexpr Count base_depth = 16;
-inline constexpr Count tasks = 10'000'000;      ///< in a task graph
-inline constexpr Count task_runs = 20'000'000;  ///< tasks times the rank classes that run them
+inline constexpr Count tasks = 10'000'000;        ///< in a task graph
+inline constexpr Count task_runs = 20'000'000;    ///< tasks times the rank classes that run them
+inline constexpr Count repeated_tasks = 400'000;  ///< in the steps of jobs that run on until the slowest has ended
+inline constexpr Count sites = 64;
 inline constexpr Count exact_gpus = 16'384;
 
 inline constexpr Count topology_file_bytes = Count{8} << 20;  ///< nvidia-smi output, NCCL XML, topology.conf

@@ -107,10 +107,6 @@ std::optional<Bandwidth> socket_rate(const Cluster& cluster) {
   return of_one ? std::optional(*of_one * cluster.network.threads) : std::nullopt;
 }
 
-double network_efficiency(const Cluster& cluster) {
-  return cluster.network.efficiency.value_or(network_kind(cluster).efficiency);
-}
-
 Bandwidth fastest_nic(const Cluster& cluster) {
   Bandwidth fastest = cluster.node ? *cluster.node->nic_speed : Bandwidth{};
   for (const NodeGroup& group : cluster.groups) {

@@ -5,9 +5,11 @@
 #include <string_view>
 #include <vector>
 
+#include "fabric/job_placement.hpp"
 #include "fabric/library.hpp"
 #include "fabric/link_catalog.hpp"
 #include "fabric/network/network.hpp"
+#include "fabric/network/sites.hpp"
 #include "fabric/node/node.hpp"
 
 namespace fabricsim {
@@ -38,12 +40,16 @@ struct Cluster {
   std::optional<double> nvlink_oversubscription;
   std::optional<Bandwidth> nvlink_cap;  ///< for each GPU, both directions summed
   Network network;
+  std::optional<Sites> sites;
   std::vector<DegradedPart> degraded;
   /// In place of the mean over hashed routes, or the seed's: the draw that this share of all draws beats.
   std::optional<double> luck;
   LinkCatalog links;
   Library library;
   std::optional<Count> seed;  ///< the scenario's, for whatever is drawn at random
+  JobPlacement placement;     ///< the scenario's
+
+  int site_count() const { return sites ? sites->count : 1; }
 };
 
 /// The same cluster with every default that depends on other keys filled in. Throws if its keys disagree.

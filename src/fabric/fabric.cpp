@@ -26,6 +26,10 @@ Fabric::Fabric(const Cluster& cluster) : cluster_(within_limits(with_defaults(cl
     add_nodes(group);
   }
   join_domains();
+  const std::vector<int> sites = site_bounds(cluster_);
+  for (int node = sites[1]; node < node_count(); ++node) {
+    places_[node].site = static_cast<int>(std::ranges::upper_bound(sites, node) - sites.begin()) - 1;
+  }
   topology_ = make_topology(cluster_, nvlink_network_.links().end_link());
   for (int nic = 1; nic < most_nics(cluster_); ++nic) {
     has_planes_ = has_planes_ || topology_->plane_of(nic) != topology_->plane_of(0);

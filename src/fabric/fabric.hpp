@@ -27,6 +27,7 @@ struct NodePlace {
   LinkId first_link = 0;
   int first_nic = 0;
   int domain = 0;  ///< the first node of its NVLink domain
+  int site = 0;
   int variant = 0;
   int far_variant = 0;  ///< also without the NICs that a failed switch has cut off
 };

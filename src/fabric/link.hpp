@@ -32,7 +32,8 @@ enum class LinkKind {
   torus_link,
   switch_links,
   nic_cable,
-  global_links
+  global_links,
+  long_link
 };
 constexpr auto names_of(LinkKind /*tag*/) {
   return std::array{"NVLink",
@@ -52,7 +53,8 @@ constexpr auto names_of(LinkKind /*tag*/) {
                     "torus link",
                     "links between switches",
                     "NIC cable",
-                    "global links"};
+                    "global links",
+                    "link between sites"};
 }
 
 struct Link {

@@ -65,6 +65,11 @@ Scenario read_scenario(const Catalog& catalog, const Tree& document, const std::
   Origins origins = read_layers(catalog, key("", scenario, "").presets(job_catalog), document, settings);
   scenario.origins = std::make_shared<const Origins>(std::move(origins));
   scenario.cluster.seed = scenario.seed;
+  try {
+    scenario.cluster.placement = parse_placement(scenario.placement.value_or("packed"));
+  } catch (const InputError& error) {
+    throw locate(error, *scenario.origins);
+  }
   read_traces(scenario);
   return scenario;
 }

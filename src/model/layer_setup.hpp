@@ -8,7 +8,7 @@
 namespace fabricsim::layers {
 
 /// The ranks of a stage that a collective joins. Layers use the first four.
-enum class Peers { tensor, context, expert, expert_tensor, shard, replica, expert_shard, expert_replica, host };
+enum class Peers { tensor, context, expert, expert_tensor, shard, replica, expert_shard, expert_replica, host, site };
 
 /// How a layer is split over GPUs.
 struct Sharding {

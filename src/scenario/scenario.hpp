@@ -26,7 +26,8 @@ struct Job {
 struct Scenario {
   int version = 1;
   std::string name;
-  std::optional<Count> seed;  ///< the reader copies it to the cluster, which a preset replaces whole
+  std::optional<Count> seed;             ///< the reader copies it to the cluster, which a preset replaces whole
+  std::optional<std::string> placement;  ///< copied likewise
   Cluster cluster;
   WrittenWorkload workload;
   std::vector<Job> jobs;

@@ -9,6 +9,8 @@
 #include "study/analysis/bottleneck.hpp"
 #include "study/analysis/cluster_cautions.hpp"
 #include "study/analysis/sampling_note.hpp"
+#include "study/placement/repeated_steps.hpp"
+#include "study/placement/scattering.hpp"
 #include "workload/trace/trace_replay.hpp"
 
 namespace fabricsim {
@@ -53,18 +55,18 @@ TaskTimes times_of(const NamedTask& task, const Timeline& timeline) {
   return times;
 }
 
-/// A measured step does not say which part was mistaken, so every part takes its share.
-void apply_correction(JobResult& job) {
-  const double factor = job.correction ? job.correction->factor : 1;
-  job.step_time *= factor;
-  job.breakdown.step_time *= factor;
-  for (PartTime& part : job.breakdown.parts) {
-    part.time *= factor;
+/// The mean of the steps that the job ran while all others did.
+Breakdown mean_breakdown(const Simulation& simulation, const JobResult& job, std::span<const TaskRange> first_steps) {
+  const int steps = steps_beside_all(simulation.timeline, job, first_steps);
+  const TaskRange tasks = tasks_of_steps(job.graph_tasks, steps);
+  Breakdown breakdown = job.training ? breakdown_of(simulation.graph, simulation.timeline, tasks, job.training->stages,
+                                                    job.training->spread.misplaced_parts())
+                                     : breakdown_of(simulation.graph, simulation.timeline, tasks, {});
+  breakdown.step_time /= steps;
+  for (PartTime& part : breakdown.parts) {
+    part.time /= steps;
   }
-  for (TaskTimes& task : job.tasks) {
-    task.start *= factor;
-    task.end *= factor;
-  }
+  return breakdown;
 }
 
 Simulation run_jobs(const Fabric& fabric, TaskGraph graph, std::vector<AddedJob> jobs, Folding folding,
@@ -73,17 +75,19 @@ Simulation run_jobs(const Fabric& fabric, TaskGraph graph, std::vector<AddedJob>
   simulation.timeline = run_graph(fabric, simulation.graph, folding, progress);
   const Timeline& timeline = simulation.timeline;
   simulation.busiest_links = busiest_links(fabric, simulation.graph, timeline);
+  std::vector<TaskRange> first_steps(jobs.size());
+  std::ranges::transform(jobs, first_steps.begin(), [](const AddedJob& job) { return job.result.graph_tasks; });
   for (AddedJob& job : jobs) {
     auto [result, tasks, cautions] = std::move(job);
-    const std::vector<TeamId> stages = result.training ? result.training->stages : std::vector<TeamId>{};
-    result.breakdown = breakdown_of(simulation.graph, timeline, result.graph_tasks, stages);
+    result.breakdown = mean_breakdown(simulation, result, first_steps);
     result.step_time = result.breakdown.step_time;
     result.collectives = collectives_used(simulation.graph, timeline, result.graph_tasks);
     result.bottleneck = bottleneck_sentence(fabric, result);
     for (const NamedTask& task : tasks) {
       result.tasks.push_back(times_of(task, timeline));
     }
-    apply_correction(result);
+    // A measured step does not say which part was mistaken, so every part takes its share.
+    scale_times(result, result.correction ? result.correction->factor : 1);
     simulation.cautions.insert(simulation.cautions.end(), cautions.begin(), cautions.end());
     simulation.jobs.push_back(std::move(result));
   }
@@ -93,29 +97,29 @@ Simulation run_jobs(const Fabric& fabric, TaskGraph graph, std::vector<AddedJob>
   return simulation;
 }
 
-Simulation simulate_jobs(const Fabric& fabric, const std::vector<Job>& jobs, Folding folding,
-                         const Progress& progress) {
+/// `dealt` holds the cluster's node for each that a job may name.
+Simulation run_steps(const Fabric& fabric, const std::vector<Job>& jobs, const std::vector<int>& dealt,
+                     const std::vector<int>& steps, Folding folding, const Progress& progress) {
   std::vector<const Job*> owners(fabric.node_count());
   TaskGraph graph;
   std::vector<AddedJob> added;
   for (const Job& job : jobs) {
     try {
-      std::vector<Rank> ranks;
-      for (const int node : job.nodes.indices) {
+      std::vector<int> nodes = job.nodes.indices;
+      for (int& node : nodes) {
         if (node >= fabric.node_count()) {
-          throw InputError("nodes", fmt::format("there is no node {}; use nodes 0 to {}, or raise cluster.nodes", node,
-                                                fabric.node_count() - 1));
+          break;
         }
         if (const Job* owner = std::exchange(owners[node], &job); owner != nullptr) {
           throw InputError(
               "nodes", fmt::format("node {} already runs jobs.{}; give each job its own", node, owner - jobs.data()));
         }
-        for (Rank rank = fabric.place(node).first_rank; rank < fabric.rank_count() && fabric.node_of(rank) == node;
-             ++rank) {
-          ranks.push_back(rank);
-        }
+        node = dealt[node];
       }
-      added.push_back(add_workload(graph, fabric, ranks, workload_of(job.workload)));
+      AddedJob one = add_workload(graph, fabric, ranks_of_nodes(fabric, nodes, "nodes"), workload_of(job.workload));
+      one.result.steps = steps[added.size()];
+      repeat_step(graph, one.result.graph_tasks, one.result.steps);
+      added.push_back(std::move(one));
     } catch (const InputError& error) {
       if (error.key().starts_with("cluster") || !error.location().file.empty()) {
         throw;
@@ -129,6 +133,28 @@ Simulation simulate_jobs(const Fabric& fabric, const std::vector<Job>& jobs, Fol
   return run_jobs(fabric, std::move(graph), std::move(added), folding, progress);
 }
 
+Simulation simulate_jobs(const Fabric& fabric, const std::vector<Job>& jobs, int draw, Folding folding,
+                         const Progress& progress) {
+  const std::vector<int> dealt = placed_nodes(fabric, draw);
+  std::vector<int> steps(jobs.size(), 1);
+  for (double done = 0;; done = (done + 1) / 2) {
+    Simulation simulation = run_steps(fabric, jobs, dealt, steps, folding, progress.part(done, (done + 1) / 2));
+    if (std::vector<int> needed = steps_to_last(fabric, simulation); needed != steps) {
+      steps = std::move(needed);
+    } else {
+      return simulation;
+    }
+  }
+}
+
+Simulation simulate_alone(const Fabric& fabric, const Workload& workload, int draw, Folding folding,
+                          const Progress& progress) {
+  TaskGraph graph;
+  std::vector<AddedJob> jobs;
+  jobs.push_back(add_workload(graph, fabric, placed_ranks(fabric, draw), workload));
+  return run_jobs(fabric, std::move(graph), std::move(jobs), folding, progress);
+}
+
 /// `training` has a default for every key, so only the origins tell that the user wrote one in vain.
 void refuse_unused_training(const Scenario& scenario, const WrittenWorkload& workload, const std::string& key) {
   const bool runs_something_else = workload.names_work() || (&workload == &scenario.workload && !scenario.jobs.empty());
@@ -140,11 +166,7 @@ void refuse_unused_training(const Scenario& scenario, const WrittenWorkload& wor
 }  // namespace
 
 Simulation simulate(const Fabric& fabric, const Workload& workload, Folding folding, const Progress& progress) {
-  const std::vector<Rank> ranks = every_rank(fabric);
-  TaskGraph graph;
-  std::vector<AddedJob> jobs;
-  jobs.push_back(add_workload(graph, fabric, ranks, workload));
-  return run_jobs(fabric, std::move(graph), std::move(jobs), folding, progress);
+  return simulate_alone(fabric, workload, 0, folding, progress);
 }
 
 Simulation simulate(const Scenario& scenario, Folding folding, const Progress& progress) {
@@ -154,7 +176,10 @@ Simulation simulate(const Scenario& scenario, Folding folding, const Progress& p
   }
   const Fabric fabric(scenario.cluster);
   if (scenario.jobs.empty()) {
-    return simulate(fabric, workload_of(scenario.workload), folding, progress);
+    const Workload workload = workload_of(scenario.workload);
+    return mean_over_draws(fabric, progress, [&](int draw, const Progress& piece) {
+      return simulate_alone(fabric, workload, draw, folding, piece);
+    });
   }
   if (scenario.workload.names_work()) {
     throw InputError("jobs", "a scenario with jobs holds no workload of its own; move it into the list");
@@ -162,7 +187,25 @@ Simulation simulate(const Scenario& scenario, Folding folding, const Progress& p
   if (scenario.workload.correction) {
     throw InputError("correction", "belongs to one workload; move it into its entry of jobs");
   }
-  return simulate_jobs(fabric, scenario.jobs, folding, progress);
+  if (scenario.cluster.placement.kind == JobPlacement::Kind::listed) {
+    throw InputError("placement", "lists the nodes of one job; with jobs, list each one's in its own nodes");
+  }
+  return mean_over_draws(fabric, progress, [&](int draw, const Progress& piece) {
+    return simulate_jobs(fabric, scenario.jobs, draw, folding, piece);
+  });
+}
+
+void scale_times(JobResult& job, double factor) {
+  job.timeline_scale *= factor;
+  job.step_time *= factor;
+  job.breakdown.step_time *= factor;
+  for (PartTime& part : job.breakdown.parts) {
+    part.time *= factor;
+  }
+  for (TaskTimes& task : job.tasks) {
+    task.start *= factor;
+    task.end *= factor;
+  }
 }
 
 double mfu(const StepFacts& facts, Seconds step_time) { return facts.model_flops / (step_time * facts.peak_flops); }

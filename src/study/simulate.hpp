@@ -18,6 +18,13 @@ struct TaskTimes {
   Seconds end;
 };
 
+/// The steps of a job over several draws of a scattered placement.
+struct Scattering {
+  int draws = 0;
+  Seconds fastest;
+  Seconds slowest;
+};
+
 /// What became of one workload.
 struct JobResult {
   std::string name;
@@ -27,10 +34,16 @@ struct JobResult {
   std::string bottleneck;  ///< a sentence
   std::vector<CollectiveUse> collectives;
   std::optional<StepFacts> training;
-  std::vector<TaskTimes> tasks;  ///< the user's own
-  TaskRange graph_tasks;
+  std::vector<TaskTimes> tasks;          ///< the user's own
+  TaskRange graph_tasks;                 ///< of its first step
   std::optional<Correction> correction;  ///< already in the step time, its parts and the tasks; not in the timeline
+  double timeline_scale = 1;             ///< from the timeline's times to these
+  int steps = 1;                         ///< that it ran beside other jobs; its times are their mean
+  std::optional<Scattering> scattering;
 };
+
+/// Multiplies the step, its parts and its tasks.
+void scale_times(JobResult& job, double factor);
 
 struct Simulation {
   std::vector<JobResult> jobs;  ///< one, unless the scenario has `jobs`
@@ -43,7 +56,7 @@ struct Simulation {
 /// The one path from a scenario to its answer. Threads may call it at once.
 Simulation simulate(const Scenario& scenario, Folding folding = Folding::folded, const Progress& progress = {});
 
-/// For a search that tries many workloads on one cluster.
+/// For a search that tries many workloads on one cluster. Of a scattered placement it runs one draw.
 Simulation simulate(const Fabric& fabric, const Workload& workload, Folding folding = Folding::folded,
                     const Progress& progress = {});
 

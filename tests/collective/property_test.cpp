@@ -139,7 +139,7 @@ TEST(Properties, EveryAlgorithmServesEveryCountOfRanks) {
     TrafficPlanner planner(fabric);
     for (const AlgorithmModel& model : algorithm_models()) {
       const bool needs_nvswitch = name_of(model.algorithm).starts_with("nvls") || carries_tokens(model.algorithm);
-      if (needs_nvswitch && fabric.cluster().node->sharp == false) {
+      if ((needs_nvswitch && fabric.cluster().node->sharp == false) || model.algorithm == Algorithm::cross_site) {
         continue;
       }
       for (const int count : {1, 2, 3, 5, 6, 7, 12, 24, 72}) {

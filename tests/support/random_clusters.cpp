@@ -65,9 +65,15 @@ std::string random_network(std::mt19937& random, const std::string& hardware) {
 
 std::string random_cluster(std::mt19937& random) {
   std::string cluster = "groups: [";
+  int domains = 0;  // at least, as none has more than three nodes
   for (int group = drawn_below(random, 3) == 0 ? 2 : 1; group > 0; --group) {
-    cluster += "{node: " + random_node(random);
-    cluster += ", nodes: " + std::to_string(1 + drawn_below(random, 6)) + (group > 1 ? "}, " : "}]");
+    const int nodes = 1 + drawn_below(random, 6);
+    cluster += "{node: " + random_node(random) + ", nodes: " + std::to_string(nodes) + (group > 1 ? "}, " : "}]");
+    domains += (nodes + 2) / 3;
+  }
+  if (domains > 1 && drawn_below(random, 3) == 0) {
+    cluster += ", sites: {count: " + std::to_string(2 + drawn_below(random, domains - 1));
+    cluster += drawn_from(random, {", bandwidth: 100 Gb/s}", ", bandwidth: 4 Tb/s, latency: 1 ms}"});
   }
   cluster += drawn_from(random, {"", "", "", ", gpus_per_node: 1", ", gpus_per_node: 3"});
   cluster += drawn_from(random, {"", "", ", nvlink_cap: 200 GB/s"});

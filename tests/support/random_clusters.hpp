@@ -10,7 +10,7 @@
 namespace fabricsim {
 
 /// A valid cluster of up to about 100 GPUs, for `cluster_from`: any interconnect and network, perhaps with mixed
-/// groups, NVLink domains, tapers, and slow or failed parts.
+/// groups, NVLink domains, sites, tapers, and slow or failed parts.
 std::string random_cluster(std::mt19937& random);
 
 /// The inside of a YAML flow mapping for `cluster.network`: any topology, with planes, tapers and hashing. `hardware`

@@ -19,6 +19,7 @@ const std::vector<AlgorithmModel>& algorithm_models() {
         {Algorithm::pat, symmetric, simple, pat_stages, pat_loads},
         {Algorithm::halving_doubling, symmetric, any, halving_doubling_stages, halving_doubling_loads},
         {Algorithm::hierarchical, symmetric, any, hierarchical_stages, hierarchical_loads},
+        {Algorithm::cross_site, symmetric, simple, cross_site_stages, cross_site_loads},
         {Algorithm::direct,
          {all_to_all, send_recv, send, to_host, from_host},
          {Protocol::ll, Protocol::simple},

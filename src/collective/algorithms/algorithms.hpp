@@ -59,6 +59,9 @@ void halving_doubling_loads(LoadWriter& writer, int variant);
 Stages hierarchical_stages(const Request& request);
 void hierarchical_loads(LoadWriter& writer, int variant);
 
+Stages cross_site_stages(const Request& request);
+void cross_site_loads(LoadWriter& writer, int variant);
+
 Stages direct_stages(const Request& request);
 void direct_loads(LoadWriter& writer, int variant);
 /// Whether a message for another node crosses NVLink on its way, and so stays on one rail.

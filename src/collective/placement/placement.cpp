@@ -1,7 +1,12 @@
 #include "collective/placement/placement.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
+#include <tuple>
+#include <utility>
+
+#include "core/limits.hpp"
 
 namespace fabricsim {
 
@@ -45,7 +50,7 @@ void Placement::find_hosts() {
     host_index_[host.node] = -1;
   }
   if (!std::ranges::is_sorted(hosts_, {}, &Host::node)) {
-    std::ranges::sort(hosts_, {}, &Host::node);
+    order_hosts();
   }
   is_aligned_ = true;
   nodes_.clear();
@@ -54,6 +59,28 @@ void Placement::find_hosts() {
     host.subset = &subsets_.subset(host.key);
     const Subset& first = *hosts_.front().subset;
     is_aligned_ = is_aligned_ && (host.subset == &first || host.subset->shares_rails_with(first));
+  }
+}
+
+/// Within an NVLink domain the library finds its own way, whatever the order.
+void Placement::order_hosts() {
+  std::array<int, limits::sites> site_turns{};
+  int turn = 0;
+  for (const Host& host : hosts_) {
+    const NodePlace& place = fabric_.place(host.node);
+    ++turn;
+    site_turns[place.site] = site_turns[place.site] > 0 ? site_turns[place.site] : turn;
+    host_index_[place.domain] = host_index_[place.domain] > 0 ? host_index_[place.domain] : turn;
+  }
+  const auto turn_of = [&](const Host& host) {
+    const NodePlace& place = fabric_.place(host.node);
+    return std::tuple(site_turns[place.site], host_index_[place.domain], host.node);
+  };
+  if (!std::ranges::is_sorted(hosts_, {}, turn_of)) {
+    std::ranges::sort(hosts_, {}, turn_of);
+  }
+  for (const Host& host : hosts_) {
+    host_index_[fabric_.place(host.node).domain] = -1;
   }
 }
 
@@ -69,6 +96,15 @@ void Placement::find_islands() {
     island.hosts = {island.hosts.data(), island.hosts.size() + 1};
     island.ranks += host.subset->gpus;
     island.nic_rate += host.subset->nic_rate;
+  }
+  sites_.clear();
+  int site = -1;
+  for (const Island& island : islands_) {
+    if (const int own = fabric_.place(island.hosts.front().node).site; std::exchange(site, own) != own) {
+      sites_.push_back({{&island, 0}});
+    }
+    SitePart& part = sites_.back();
+    part = {{part.islands.data(), part.islands.size() + 1}, part.ranks + island.ranks};
   }
 }
 
@@ -87,6 +123,9 @@ Rank Placement::rank_outside(const Island& island) const {
 std::uint64_t Placement::shape() const {
   const Way way = islands_.size() > 1 ? longest_way() : Way{};
   std::uint64_t hash = hash_with(way.switches, std::bit_cast<std::uint64_t>(way.latency.value()));
+  for (const SitePart& site : sites_) {
+    hash = hash_with(hash, site.islands.size());
+  }
   for (const Island& island : islands_) {
     for (const Host& host : island.hosts) {
       hash = hash_with(hash, host.subset->signature + island.hosts.size());

@@ -23,7 +23,14 @@ struct Island {
   Bandwidth nic_rate;
 };
 
-/// Where a group's ranks stand, in the order of the nodes. It is reused from group to group, to allocate nothing.
+/// The islands that a group has in one site.
+struct SitePart {
+  std::span<const Island> islands;
+  int ranks = 0;
+};
+
+/// Where a group's ranks stand. Sites, and the islands within each, come in the order of their first ranks in the
+/// group, as in NCCL's rings and trees. It is reused from group to group, to allocate nothing.
 class Placement {
  public:
   explicit Placement(const Fabric& fabric);
@@ -41,6 +48,7 @@ class Placement {
   const std::vector<Host>& hosts() const { return hosts_; }
   const std::vector<int>& nodes() const { return nodes_; }
   const std::vector<Island>& islands() const { return islands_; }
+  const std::vector<SitePart>& sites() const { return sites_; }
   /// Whether every host has its GPUs on the same rails.
   bool is_aligned() const { return is_aligned_; }
   /// Through the network, from one host to the next.
@@ -60,6 +68,7 @@ class Placement {
 
  private:
   void find_hosts();
+  void order_hosts();
   void find_islands();
   int variant_of(const NodePlace& node) const { return goes_far_ ? node.far_variant : node.variant; }
 
@@ -69,6 +78,7 @@ class Placement {
   std::vector<Host> hosts_;
   std::vector<int> nodes_;  ///< of the hosts
   std::vector<Island> islands_;
+  std::vector<SitePart> sites_;
   std::vector<int> host_index_;  ///< by node; -1 between calls
   bool is_aligned_ = true;
   bool goes_far_ = false;

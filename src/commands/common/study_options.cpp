@@ -19,7 +19,7 @@ void add_fixed_key(std::set<LayoutKey>& fixed, std::string_view name) {
   }
   if (name == "parallel") {
     fixed.insert({LayoutKey::tensor, LayoutKey::pipeline, LayoutKey::context, LayoutKey::expert, LayoutKey::data,
-                  LayoutKey::expert_tensor, LayoutKey::shard});
+                  LayoutKey::expert_tensor, LayoutKey::shard, LayoutKey::order});
   } else {
     fixed.insert(parse_enum<LayoutKey>(name));
   }

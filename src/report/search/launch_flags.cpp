@@ -61,6 +61,7 @@ LaunchFlags megatron_flags(const Model& model, const Training& training, const L
        {interleaves && is_even_split(layers), fmt::format("--num-layers-per-virtual-pipeline-stage {}", layers[0])},
        {interleaves && megatron_round(layout) > layout.pipeline,
         fmt::format("--microbatch-group-size-per-virtual-pipeline-stage {}", megatron_round(layout))},
+       {!layout.has_usual_order() && layout.order == data_outermost, "--use-tp-pp-dp-mapping"},
        {layout.sequence_parallel, "--sequence-parallel"},
        {layout.sequence_parallel && overlap.tensor == TensorOverlap::full, "--tp-comm-overlap"}});
   add_lines(flags, {{true, fmt::format("--micro-batch-size {}", layout.micro_batch)},
@@ -142,6 +143,10 @@ LaunchFlags launch_flags(LaunchTarget target, const Model& model, const JobResul
             {{training.framework.launcher != (is_megatron ? Launcher::megatron : Launcher::torchtitan),
               fmt::format("The times are those of {}, which {} does not start; see training.framework.",
                           training.framework.name, name_of(target))},
+             {!layout.has_usual_order() && !(is_megatron && layout.order == data_outermost),
+              fmt::format("The settings leave out the order {}, which the ranks must be given by their launcher.",
+                          order_text(layout.order))},
+             {training.sync_every > 1, "The settings leave out sync_every."},
              {training.lora || training.frozen_layers > 0 || training.offload != Offload::none ||
                   training.loss_chunks > 1 || training.precision == Precision::fp4,
               "The settings leave out LoRA, frozen layers, offload, loss chunks and fp4."}});

@@ -8,6 +8,7 @@
 #include "core/format.hpp"
 #include "report/simulate/job_json.hpp"
 #include "scenario/keys/training_keys.hpp"
+#include "workload/training/layout/rank_order.hpp"
 
 namespace fabricsim {
 namespace {
@@ -89,6 +90,10 @@ Json training_json(const JobResult& job, const Origins& origins) {
   if (parallel.shard != parallel.context * parallel.data.value()) {
     wanted.emplace_back("training.parallel.shard");
   }
+  wanted.emplace_back("training.parallel.order");
+  if (!parallel.order && origins.contains("training.parallel.order")) {
+    training.parallel.order = order_text(pipeline_outermost);
+  }
   return written_keys(keys_of(training), "training", origins, wanted);
 }
 
@@ -129,6 +134,7 @@ std::string short_layout(const JobResult& job) {
   if (parallel.shard != parallel.context * parallel.data.value()) {
     text += fmt::format(" shard {}", parallel.shard.value());
   }
+  text += parallel.order ? " " + *parallel.order : "";
   if (parallel.expert_tensor != parallel.tensor) {
     text += fmt::format(" expert_tensor {}", parallel.expert_tensor.value());
   }

@@ -35,6 +35,10 @@ Json job_json(const JobResult& job) {
   if (job.training) {
     add_training_json(json, *job.training, job.step_time);
   }
+  if (const std::optional<Scattering>& seen = job.scattering) {
+    json["scattering"] = {
+        {"draws", seen->draws}, {"fastest_s", seen->fastest.value()}, {"slowest_s", seen->slowest.value()}};
+  }
   json["breakdown_s"] = Json::object();
   for (const PartTime& part : job.breakdown.parts) {
     json["breakdown_s"][std::string(name_of(part.part))] = part.time.value();

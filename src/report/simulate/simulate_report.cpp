@@ -100,6 +100,10 @@ Table tasks_table(const JobResult& job) {
 
 void add_job_blocks(std::vector<Block>& blocks, const JobResult& job) {
   Facts facts = job.training ? training_facts(job, *job.training) : Facts{};
+  if (const std::optional<Scattering>& seen = job.scattering) {
+    facts.lines.emplace_back("Scattered", fmt::format("the mean of {} draws, from {} to {}; a seed picks one",
+                                                      seen->draws, human(seen->fastest), human(seen->slowest)));
+  }
   facts.lines.emplace_back("Bottleneck", job.bottleneck);
   if (job.training && !job.training->memory_advice.empty()) {
     facts.lines.emplace_back("To fit", job.training->memory_advice);
@@ -225,7 +229,8 @@ Report simulate_report(const Scenario& scenario, const Simulation& simulation) {
   } else {
     report.title = fmt::format("{} on {}", counted(std::ssize(simulation.jobs), "job"), hardware);
     const Seconds last_end = std::ranges::max_element(simulation.jobs, {}, &JobResult::step_time)->step_time;
-    report.answer = fmt::format("Started together, the last job ends its step after {}.", human(last_end));
+    report.answer =
+        fmt::format("With all jobs running throughout, the slowest ends its step after {}.", human(last_end));
     report.json["step_time_s"] = last_end.value();
     for (const JobResult& job : simulation.jobs) {
       report.blocks.emplace_back(Paragraph{job.name + ": " + step_sentence(job)});

@@ -1,5 +1,7 @@
 #include "report/simulate/streams.hpp"
 
+#include "study/placement/repeated_steps.hpp"
+
 #include <algorithm>
 #include <map>
 #include <queue>
@@ -96,8 +98,9 @@ void correct_timeline(Simulation& simulation) {
   Timeline& timeline = simulation.timeline;
   timeline.end = Seconds{};
   for (const JobResult& job : simulation.jobs) {
-    const double factor = job.correction ? job.correction->factor : 1;
-    for (SpanId id = timeline.first_span[job.graph_tasks.first]; id < timeline.first_span[job.graph_tasks.end]; ++id) {
+    const double factor = job.timeline_scale;
+    const TaskRange tasks = tasks_of_steps(job.graph_tasks, job.steps);
+    for (SpanId id = timeline.first_span[tasks.first]; id < timeline.first_span[tasks.end]; ++id) {
       timeline.spans[id].start *= factor;
       timeline.spans[id].end *= factor;
     }

@@ -106,6 +106,23 @@ Keys keys_of(Network& network) {
   return keys;
 }
 
+Keys keys_of(Sites& sites) {
+  constexpr double farthest = 10;
+  constexpr double largest_buffers = 1e15;
+  return {
+      key("count", sites.count, "Sites, among which the nodes are divided in order.")
+          .between(1, limits::sites)
+          .required(),
+      key("bandwidth", sites.bandwidth, "Of the link between each pair, in one direction.")
+          .between(slowest_link, fastest_link)
+          .required(),
+      key("latency", sites.latency, "One way: 5 ms for each 1,000 km of fibre.").between(0, farthest).notable(),
+      key("in_flight", sites.in_flight, "What one GPU may have on its way before it waits for an answer.")
+          .between(1, largest_buffers)
+          .notable(),
+  };
+}
+
 Keys keys_of(DegradedPart& part) {
   return {
       key("gpu", part.gpu, "A GPU that computes slowly, by its rank.").between(0, limits::gpus),
@@ -140,6 +157,7 @@ Keys keys_of(Cluster& cluster) {
           .between(slowest_link, fastest_link)
           .by_default("none"),
       key("network", cluster.network, "What joins the nodes."),
+      key("sites", cluster.sites, "Buildings with a network each, joined by long links."),
       key("degraded", cluster.degraded, "Slow and failed parts."),
       key("links", cluster.links, "The figures of each generation of link and switch.")
           .presets(link_catalog)

@@ -58,7 +58,7 @@ Keys keys_of(Job& job) {
   return with_workload_keys(
       {
           key("name", job.name, "What the report calls the job."),
-          key("nodes", job.nodes, "The cluster's nodes that the job runs on.").required(),
+          key("nodes", job.nodes, "The cluster's nodes that the job runs on, in the order of its ranks.").required(),
       },
       job.workload);
 }
@@ -71,6 +71,9 @@ Keys keys_of(Scenario& scenario) {
           key("name", scenario.name, "What reports call the scenario."),
           key("seed", scenario.seed, "One draw of all that is random, such as hashes, scattering and arrivals.")
               .between(0, largest_seed),
+          key("placement", scenario.placement,
+              "The job's nodes: `packed`, `scattered`, or a list in the order of its ranks, as `0,4,1,5`.")
+              .by_default("packed"),
           key("cluster", scenario.cluster, "The hardware.").presets(cluster_catalog),
       },
       scenario.workload);

@@ -21,6 +21,8 @@ Keys keys_of(Parallel& parallel) {
       key("shard", parallel.shard, "Hybrid sharding: ZeRO shards over this many ranks, and their groups are replicas.")
           .between(1, limits::gpus)
           .by_default("context x data"),
+      key("order", parallel.order, "Which ranks are neighbours, innermost first, as in `tp-cp-pp-dp`.")
+          .by_default("tp-cp-dp-pp; with sync_every, tp-cp-pp-dp"),
   };
 }
 
@@ -82,6 +84,11 @@ Keys keys_of(Training& training) {
       key("lora", training.lora, "Freezes every weight, and trains low-rank adapters."),
       key("frozen_layers", training.frozen_layers, "Leading layers that are not trained, and with them the embedding.")
           .between(0, 2048),
+      key("sync_every", training.sync_every,
+          "Steps between reductions across sites, which train apart meanwhile (DiLoCo).")
+          .between(1, 1e6),
+      key("sync_precision", training.sync_precision, "Of what the sites then exchange.")
+          .by_default("that of the weights"),
       key("tokens", training.tokens, "Tokens, or images, in the whole run: for the time to train.").between(1, 1e18),
   };
 }

@@ -5,38 +5,12 @@
 #include <algorithm>
 
 #include "core/format.hpp"
+#include "study/analysis/advice.hpp"
 
 namespace fabricsim {
 namespace {
 
 bool is_useful_compute(Part part) { return part == Part::forward || part == Part::backward || part == Part::compute; }
-
-std::string_view remedy_for(Part part) {
-  switch (part) {
-    case Part::recompute:
-      return "recompute less, if memory allows";
-    case Part::optimizer:
-      return "shard the optimizer over more GPUs, or enlarge the batch";
-    case Part::host:
-      return "a larger micro-batch gives each launch more to do";
-    case Part::tensor_communication:
-      return "try a smaller tensor size, within one NVLink domain";
-    case Part::context_communication:
-      return "try a smaller context size";
-    case Part::expert_communication:
-      return "keep each expert group within one NVLink domain";
-    case Part::pipeline_communication:
-      return "try fewer stages or virtual stages";
-    case Part::data_communication:
-      return "more tokens for each GPU, or a faster network, would lower its share";
-    case Part::offload:
-      return "enlarge the batch, or keep the optimizer on the GPU";
-    case Part::pipeline_bubble:
-      return "try more micro-batches, more virtual stages or fewer stages";
-    default:
-      return "";
-  }
-}
 
 /// "exposed tensor communication"
 std::string cost_name(Part part) {
@@ -63,7 +37,8 @@ std::string cost_detail(const JobResult& job, Part part) {
     detail = fmt::format(" ({} over {} at {})", name_of(use->operation), counted(use->ranks, "GPU"),
                          human(use->bus_bandwidth));
   }
-  return remedy_for(part).empty() ? detail : fmt::format("{}: {}", detail, remedy_for(part));
+  const std::string remedy = remedy_for(job, part);
+  return remedy.empty() ? detail : fmt::format("{}: {}", detail, remedy);
 }
 
 }  // namespace

@@ -8,8 +8,8 @@ namespace {
 
 class BreakdownWalk {
  public:
-  BreakdownWalk(const TaskGraph& graph, const Timeline& timeline, TaskRange tasks)
-      : graph_(graph), timeline_(timeline), tasks_(tasks) {}
+  BreakdownWalk(const TaskGraph& graph, const Timeline& timeline, TaskRange tasks, const std::vector<Part>& misplaced)
+      : graph_(graph), timeline_(timeline), tasks_(tasks), misplaced_(misplaced) {}
 
   Breakdown run(const std::vector<TeamId>& stages) {
     if (tasks_.first == tasks_.end) {
@@ -105,7 +105,7 @@ class BreakdownWalk {
     const Work& work = graph_.work(timeline_.spans[span].task);
     // What ends the step on another stage is no bubble: every stage has the same to do.
     if (in_own_stage_.empty() || work.part == Part::data_communication || work.part == Part::optimizer ||
-        work.part == Part::offload) {
+        work.part == Part::offload || std::ranges::count(misplaced_, work.part) > 0) {
       return work.part;
     }
     const std::vector<ClassId>& classes = timeline_.lane_of(graph_, span).classes;
@@ -118,6 +118,7 @@ class BreakdownWalk {
   const TaskGraph& graph_;
   const Timeline& timeline_;
   TaskRange tasks_;
+  const std::vector<Part>& misplaced_;
   ClassId own_class_ = 0;
   std::vector<bool> in_own_stage_;  ///< of each class
   std::array<Seconds, names_of(Part{}).size()> times_;
@@ -126,8 +127,8 @@ class BreakdownWalk {
 }  // namespace
 
 Breakdown breakdown_of(const TaskGraph& graph, const Timeline& timeline, TaskRange tasks,
-                       const std::vector<TeamId>& stages) {
-  return BreakdownWalk(graph, timeline, tasks).run(stages);
+                       const std::vector<TeamId>& stages, const std::vector<Part>& misplaced) {
+  return BreakdownWalk(graph, timeline, tasks, misplaced).run(stages);
 }
 
 std::string label_of(Part part) {

@@ -26,9 +26,10 @@ struct Breakdown {
 
 /// Follows the GPU that computes longest. Its compute counts as what it is; each wait counts as what it waited for,
 /// along the critical path. Waiting for another of the `stages` is the pipeline's bubble. With no stages, the
-/// breakdown is that of the critical path alone.
+/// breakdown is that of the critical path alone. Waiting for a part whose groups are `misplaced` counts as that part,
+/// on any stage.
 Breakdown breakdown_of(const TaskGraph& graph, const Timeline& timeline, TaskRange tasks,
-                       const std::vector<TeamId>& stages);
+                       const std::vector<TeamId>& stages, const std::vector<Part>& misplaced = {});
 
 /// "tensor communication"
 std::string label_of(Part part);

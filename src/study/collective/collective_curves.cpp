@@ -1,9 +1,9 @@
 #include "study/collective/collective_curves.hpp"
 
 #include <cmath>
-#include <numeric>
 
 #include "collective/lone_timer.hpp"
+#include "fabric/ranks.hpp"
 
 namespace fabricsim {
 namespace {
@@ -44,8 +44,7 @@ class CurveMaker {
 std::vector<CollectiveCurve> collective_curves(const Fabric& fabric, std::vector<Rank> ranks, Collective collective,
                                                Bytes smallest, Bytes largest) {
   if (ranks.empty()) {
-    ranks.resize(fabric.rank_count());
-    std::iota(ranks.begin(), ranks.end(), 0);
+    ranks = placed_ranks(fabric);
   }
   const bool shows_tokens = carries_tokens(collective.algorithm);
   CurveMaker maker(fabric, ranks);

@@ -44,7 +44,7 @@ Alternative fastest_candidate(const TimedCollective& result, const std::vector<T
 CollectiveRun run_collective(const Fabric& fabric, std::vector<Rank> ranks, Collective collective,
                              const std::vector<Bytes>& sizes, Folding folding, const Progress& progress) {
   if (ranks.empty()) {
-    ranks = every_rank(fabric);
+    ranks = placed_ranks(fabric);
   }
   for (const Rank rank : ranks) {
     if (rank >= fabric.rank_count()) {

@@ -41,7 +41,7 @@ std::optional<Count> extra_gpus_for(const RestrictedJob& row, const Scenario& sc
   if (row.replanned && pace_of(row.replanned->job) <= rounding * wanted) {
     return 0;
   }
-  if (!scenario.cluster.groups.empty()) {
+  if (!scenario.cluster.groups.empty() || scenario.cluster.placement.kind == JobPlacement::Kind::listed) {
     return std::nullopt;
   }
   const Count gpus = usable_gpus(scenario.cluster);

@@ -8,7 +8,7 @@
 
 namespace fabricsim {
 
-/// A StepEstimator over the whole fabric for each thread, made when that thread first asks.
+/// A StepEstimator over the job's GPUs for each thread, made when that thread first asks.
 class Estimators {
  public:
   Estimators(const Fabric& fabric, const Model& model, int threads)
@@ -17,7 +17,7 @@ class Estimators {
   StepEstimator& of(int thread) {
     std::optional<StepEstimator>& estimator = estimators_[thread];
     if (!estimator) {
-      estimator.emplace(fabric_, every_rank(fabric_), model_);
+      estimator.emplace(fabric_, placed_ranks(fabric_), model_);
     }
     return *estimator;
   }

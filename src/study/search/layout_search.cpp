@@ -44,7 +44,8 @@ class LayoutSearch {
         goal_(goal),
         workers_(workers),
         estimators_(fabric, space.model(), workers.threads()) {
-    while (working_gpus_ < fabric.rank_count() && fabric.speed(working_gpus_) > 0) {
+    const std::vector<Rank> ranks = placed_ranks(fabric);
+    while (working_gpus_ < std::ssize(ranks) && fabric.speed(ranks[working_gpus_]) > 0) {
       ++working_gpus_;
     }
   }
@@ -176,7 +177,7 @@ class LayoutSearch {
       }
       const std::vector<Candidate> variants = space_.variants(schedule);
       const Training leanest = space_.training(variants.back());
-      if (layout_problem(space_.model(), leanest, fabric_.rank_count())) {
+      if (!estimators_.of(thread).can_place(leanest)) {
         continue;
       }
       if (std::optional<NearMiss> miss = miss_of(leanest, thread); miss && miss->excess > doubt * miss->capacity) {
@@ -195,7 +196,7 @@ class LayoutSearch {
 
   Yield checked(const Candidate& candidate, int thread) {
     Training training = space_.training(candidate);
-    if (layout_problem(space_.model(), training, fabric_.rank_count())) {
+    if (!estimators_.of(thread).can_place(training)) {
       return {};
     }
     if (std::optional<NearMiss> miss = miss_of(training, thread)) {

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "fabric/ranks.hpp"
+
 namespace fabricsim {
 namespace {
 
@@ -36,6 +38,16 @@ std::optional<int> own_expert_tensor(const Width& width) {
   return width.expert_tensor != width.tensor ? std::optional(width.expert_tensor) : std::nullopt;
 }
 
+/// Whether far nodes may reach each other more slowly than near ones.
+bool can_block(const Cluster& cluster) {
+  const Network network = with_defaults(cluster).network;
+  const bool is_clos = network.topology == NetworkTopology::rail_optimized ||
+                       network.topology == NetworkTopology::fat_tree ||
+                       network.topology == NetworkTopology::single_switch;
+  return cluster.site_count() > 1 || !is_clos || network.oversubscription > 1 || network.spine_oversubscription > 1 ||
+         network.routing != Routing::adaptive;
+}
+
 Training without_layout(Training training) {
   training.parallel = {};
   training.virtual_stages.reset();
@@ -49,6 +61,9 @@ Training without_layout(Training training) {
 int Width::data_unit() const { return expert * expert_tensor / std::gcd(expert * expert_tensor, tensor * context); }
 
 int usable_gpus(const Cluster& cluster) {
+  if (cluster.placement.kind == JobPlacement::Kind::listed) {
+    return static_cast<int>(placed_ranks(Fabric(cluster)).size());
+  }
   int gpus = 0;
   for (const NodeGroup& group : node_groups(with_defaults(cluster))) {
     gpus += group.nodes * cluster.gpus_per_node.value_or(group.node.gpus);
@@ -80,6 +95,8 @@ LayoutSpace::LayoutSpace(const Cluster& cluster, const Workload& workload, Searc
   node_gpus_ = cluster.gpus_per_node.value_or(node.gpus);
   fill_batch(usable_gpus(cluster));
   domain_gpus_ = node.nvlink_domain.value_or(node.gpus) / node.gpus * node_gpus_;
+  network_blocks_ = can_block(cluster);
+  sites_train_apart_ = cluster.site_count() > 1 && job_.training.sync_every > 1;
   list_widths();
   list_batch_sizes();
   recomputes_ = job_.training.framework.supports.recompute;
@@ -275,6 +292,14 @@ std::vector<int> LayoutSpace::shards(const Split& split, int zero) const {
   return sizes;
 }
 
+/// The order matters only where some GPUs are closer to each other than the rest.
+bool LayoutSpace::has_two_orders(const Split& split) const {
+  const int inner = split.width.tensor * split.width.context;
+  const bool shares_domains = inner % domain_gpus_ != 0 && split.gpus() > domain_gpus_;
+  const bool can_differ = split.pipeline > 1 && split.data > 1 && !sites_train_apart_ && !is_fixed(LayoutKey::order);
+  return can_differ && (network_blocks_ || shares_domains);
+}
+
 std::vector<Candidate> LayoutSpace::variants(const Candidate& schedule) const {
   std::vector<Candidate> found;
   for (const int zero : zero_stages(schedule.split)) {
@@ -285,6 +310,11 @@ std::vector<Candidate> LayoutSpace::variants(const Candidate& schedule) const {
       }
     }
   }
+  if (has_two_orders(schedule.split)) {
+    std::vector<Candidate> turned = found;
+    std::ranges::for_each(turned, [](Candidate& candidate) { candidate.data_is_outermost = true; });
+    found.insert(found.begin(), turned.begin(), turned.end());
+  }
   return found;
 }
 
@@ -293,6 +323,11 @@ Training LayoutSpace::training(const Candidate& candidate) const {
   Training training = job_.training;
   training.parallel = {width.tensor, candidate.split.pipeline, width.context, width.expert, candidate.split.data};
   training.parallel.expert_tensor = own_expert_tensor(width);
+  if (is_fixed(LayoutKey::order)) {
+    training.parallel.order = job_.training.parallel.order;
+  } else if (candidate.data_is_outermost) {
+    training.parallel.order = order_text(data_outermost);
+  }
   if (candidate.shard > 0) {
     training.parallel.shard = candidate.shard;
   }

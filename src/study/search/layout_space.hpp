@@ -22,11 +22,12 @@ enum class LayoutKey {
   virtual_stages,
   zero,
   recompute,
-  global_batch
+  global_batch,
+  order
 };
 constexpr auto names_of(LayoutKey /*tag*/) {
-  return std::array{"tensor", "pipeline",    "context",        "expert", "data",      "expert_tensor",
-                    "shard",  "micro_batch", "virtual_stages", "zero",   "recompute", "global_batch"};
+  return std::array{"tensor",      "pipeline",       "context", "expert",    "data",         "expert_tensor", "shard",
+                    "micro_batch", "virtual_stages", "zero",    "recompute", "global_batch", "order"};
 }
 
 struct SearchOptions {
@@ -65,6 +66,7 @@ struct Candidate {
   int shard = 0;  ///< 0 for all replicas
   Count micro_batch = 1;
   Count global_batch = 1;
+  bool data_is_outermost = false;
 
   auto operator<=>(const Candidate&) const = default;
 };
@@ -97,7 +99,7 @@ class LayoutSpace {
   std::vector<Split> splits() const;
   /// Each way to batch and interleave, with the least recomputation and no sharding.
   std::vector<Candidate> schedules(const Split& split) const;
-  /// A schedule with each choice of recomputation and ZeRO. The last needs least memory.
+  /// A schedule with each choice of order, recomputation and ZeRO. The last needs least memory.
   std::vector<Candidate> variants(const Candidate& schedule) const;
 
   Training training(const Candidate& candidate) const;
@@ -109,6 +111,7 @@ class LayoutSpace {
   void list_widths();
   void list_batch_sizes();
   std::vector<Count> global_batches(Count round) const;
+  bool has_two_orders(const Split& split) const;
   std::vector<int> zero_stages(const Split& split) const;
   std::vector<int> shards(const Split& split, int zero) const;
 
@@ -123,9 +126,11 @@ class LayoutSpace {
   std::vector<Count> micro_batches_;
   std::vector<Recompute> recomputes_;
   int domain_gpus_ = 1;
+  bool network_blocks_ = false;
+  bool sites_train_apart_ = false;
 };
 
-/// The GPUs that jobs may use.
+/// The GPUs that the cluster's placement gives a job.
 int usable_gpus(const Cluster& cluster);
 
 /// Throws unless the scenario trains one model.

@@ -49,14 +49,14 @@ bool same_layout(const JobResult& a, const JobResult& b) {
 Plan plan(const Scenario& scenario, const SearchOptions& options, std::size_t top, const Workers& workers) {
   require_model(scenario);
   const Fabric fabric(scenario.cluster);
-  const LayoutSpace space(scenario.cluster, workload_of(scenario.workload), options, fabric.rank_count());
+  const LayoutSpace space(scenario.cluster, workload_of(scenario.workload), options, usable_gpus(scenario.cluster));
   const QuickBound quick(scenario.cluster, space, workers);
   const std::vector<Split> splits = space.splits();
   const SearchGoal goal{.top = top, .one_for_each_split = splits.size() > 1};
   SearchResult found = search_layouts(fabric, space, quick, splits, goal, workers);
 
   Plan result{.rows = std::move(found.fastest),
-              .cluster_gpus = fabric.rank_count(),
+              .cluster_gpus = usable_gpus(scenario.cluster),
               .global_batch = space.job().training.global_batch.value(),
               .counts = found.counts};
   run_own_layout(fabric, space, result);

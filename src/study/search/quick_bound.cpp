@@ -13,6 +13,8 @@ constexpr double bound_margin = 1 - 1e-6;
 Cluster probe_cluster(Cluster cluster, const Node& node, int gpus) {
   cluster.groups.clear();
   cluster.degraded.clear();
+  cluster.sites.reset();
+  cluster.placement = {};
   cluster.node = node;
   cluster.nodes = static_cast<int>(ceil_div(gpus, cluster.gpus_per_node.value_or(node.gpus)));
   cluster.network = without_bottlenecks(cluster.network);

@@ -9,6 +9,9 @@ Cluster resizable(Cluster cluster) {
   if (!cluster.groups.empty()) {
     throw InputError("cluster.groups", "a cluster is sized from one kind of node; give cluster.node in its place");
   }
+  if (cluster.placement.kind == JobPlacement::Kind::listed) {
+    throw InputError("placement", "lists nodes, whose number is what is sought; use packed or scattered");
+  }
   cluster.degraded.clear();
   return cluster;
 }
@@ -21,8 +24,12 @@ SizeSearch::SizeSearch(const Scenario& scenario, const SearchOptions& options, i
       node_gpus_(usable_gpus(cluster_) / cluster_.nodes),
       space_(cluster_, workload_of(scenario.workload), options, std::max(1, most_gpus / node_gpus_) * node_gpus_),
       quick_(cluster_, space_, workers) {
+  const Node node = with_defaults(cluster_).node.value();
+  const int least_nodes = (cluster_.site_count() - 1) * node.nvlink_domain.value() / node.gpus + 1;
   for (const Split& split : space_.splits()) {
-    splits_[static_cast<int>(ceil_div(split.gpus(), node_gpus_))].push_back(split);
+    if (const auto nodes = static_cast<int>(ceil_div(split.gpus(), node_gpus_)); nodes >= least_nodes) {
+      splits_[nodes].push_back(split);
+    }
   }
 }
 

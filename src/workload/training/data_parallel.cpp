@@ -84,6 +84,17 @@ std::vector<Exchange> gradient_reductions(const Setup& setup, const Weights& wei
   return exchanges;
 }
 
+std::vector<Exchange> site_syncs(const Setup& setup, const Weights& weights) {
+  double parameters = 0;
+  for (const Sharing& sharing : sharings) {
+    parameters += weights.trained.*sharing.count / (setup.size_of(sharing.shard) * setup.size_of(sharing.replica));
+  }
+  const Bytes size = parameters * element_size(setup.training.sync_precision.value_or(setup.wide));
+  std::vector<Exchange> exchanges;
+  add_pieces(setup, exchanges, {Peers::site, Operation::all_reduce, size / setup.training.sync_every}, 1);
+  return exchanges;
+}
+
 double shard_of(const Setup& setup, const Parameters& parameters) {
   return parameters.dense / setup.size_of(Peers::shard) + parameters.expert / setup.size_of(Peers::expert_shard);
 }

@@ -28,6 +28,10 @@ std::vector<Exchange> weight_gathers(const Setup& setup, const Weights& weights)
 /// `last` is whether the step's last micro-batch has added to the gradients.
 std::vector<Exchange> gradient_reductions(const Setup& setup, const Weights& weights, bool last);
 
+/// One step's share of the all-reduce between sites that follows every `sync_every` updates. Of each site's copies of a
+/// weight, each sends its part. Nothing where the sites train as one.
+std::vector<Exchange> site_syncs(const Setup& setup, const Weights& weights);
+
 /// One GPU's share of parameters that ZeRO shards.
 double shard_of(const Setup& setup, const Parameters& parameters);
 

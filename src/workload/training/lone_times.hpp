@@ -9,19 +9,17 @@
 
 namespace fabricsim::trainer {
 
-/// What collectives take with the fabric to themselves, each worked out once.
+/// What collectives take with the fabric to themselves, each worked out once. For one job's GPUs, in any order.
 class LoneTimes {
  public:
-  explicit LoneTimes(const Hardware& hardware)
-      : hardware_(hardware), planner_(hardware.fabric(), Collisions::ignored) {}
+  explicit LoneTimes(const Fabric& fabric) : planner_(fabric, Collisions::ignored) {}
 
   /// Of the group that starts at the place `first`. A stride may be negative.
-  Seconds time(int first, Grouping grouping, const Collective& collective);
+  Seconds time(const Hardware& hardware, int first, Grouping grouping, const Collective& collective);
 
  private:
-  const Hardware& hardware_;
   TrafficPlanner planner_;
-  std::map<std::tuple<int, int, int, Collective>, Seconds> times_;
+  std::map<std::tuple<int, int, int, int, Collective>, Seconds> times_;
 };
 
 }  // namespace fabricsim::trainer

@@ -1,5 +1,7 @@
 #include "workload/training/setup.hpp"
 
+#include "workload/training/layout/arrangement.hpp"
+
 #include <fmt/core.h>
 
 #include <cmath>
@@ -41,12 +43,14 @@ Precision chosen_precision(const std::vector<Hardware::Share>& gpus, const Train
 }  // namespace
 
 Setup::Setup(const Hardware& job_hardware, const Model& job_model, const Training& job_training)
-    : hardware(job_hardware),
+    : layout(layout_on(job_hardware, job_model, job_training)),
+      sites(training_sites(job_hardware, job_training)),
+      arranged(arranged_for(job_hardware, layout, sites)),
+      hardware(arranged ? *arranged : job_hardware),
       model(job_model),
       architecture(architecture_of(job_model)),
       training(job_training),
-      framework(job_training.framework),
-      layout(layout_of(job_model, job_training, job_hardware.size())) {
+      framework(job_training.framework) {
   if (hardware.slowest_place() < layout.gpus()) {
     hardware.fabric().require_working(hardware.rank(hardware.slowest_place()));
   }
@@ -68,10 +72,10 @@ Setup::Setup(const Hardware& job_hardware, const Model& job_model, const Trainin
 }
 
 Grouping Setup::grouping(Peers peers) const {
-  const int shard = zero > 0 ? layout.shard : 1;
-  const int replicas = layout.replicas() / shard;
+  const int shard = zero > 0 ? std::min(layout.shard, layout.replicas() / sites) : 1;
+  const int replicas = layout.replicas() / sites / shard;
   const int expert_set = model.experts > 0 ? layout.expert * layout.expert_tensor : layout.tensor;
-  const int expert_copies = layout.stage_gpus() / expert_set;
+  const int expert_copies = layout.stage_gpus() / sites / expert_set;
   const int expert_replicas = zero > 0 ? std::gcd(expert_copies, replicas) : expert_copies;
   const int expert_shard = expert_copies / expert_replicas;
   switch (peers) {
@@ -91,6 +95,8 @@ Grouping Setup::grouping(Peers peers) const {
       return {expert_set, expert_shard};
     case Peers::expert_replica:
       return {expert_set * expert_shard, expert_replicas};
+    case Peers::site:
+      return {layout.stage_gpus() / sites, sites};
     case Peers::host:
       break;
   }
@@ -155,6 +161,7 @@ Collective collective_of(const Setup& setup, const Exchange& exchange) {
   return {.operation = exchange.operation,
           .size = exchange.size,
           .network_time = communication.network_time,
+          .latency_share = exchange.peers == Peers::site ? 1.0 / setup.training.sync_every : 1,
           .conditions = {.arrival_spread = communication.arrival_spread,
                          .kernel_speed = is_beside_compute ? communication.overlapped_speed : 1,
                          .staged_share = is_beside_compute ? communication.staged_share : 0},
@@ -176,6 +183,9 @@ Training filled_training(const Setup& setup) {
   filled.parallel.data = layout.data;
   filled.parallel.expert_tensor = layout.expert_tensor;
   filled.parallel.shard = layout.shard;
+  if (!layout.has_usual_order()) {
+    filled.parallel.order = order_text(layout.order);
+  }
   filled.schedule = layout.schedule;
   filled.virtual_stages = layout.virtual_stages;
   filled.sequence_parallel = layout.sequence_parallel;

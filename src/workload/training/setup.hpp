@@ -33,12 +33,14 @@ struct Setup {
   /// Throws for a layout that cannot exist, and for a precision that a GPU lacks.
   Setup(const Hardware& job_hardware, const Model& job_model, const Training& job_training);
 
-  const Hardware& hardware;
+  Layout layout;
+  int sites = 1;  ///< that each train a copy of their own between two syncs
+  std::shared_ptr<const Hardware> arranged;
+  const Hardware& hardware;  ///< in the order of the layout's places
   const Model& model;
   const Architecture& architecture;
   const Training& training;
   const Framework& framework;
-  Layout layout;
   Precision matmul = Precision::bf16;  ///< of the layers' GEMMs
   Precision wide = Precision::bf16;    ///< of everything else
   Optimizer optimizer = Optimizer::adam;

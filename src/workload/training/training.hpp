@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "core/quantity.hpp"
@@ -17,6 +18,7 @@ struct Parallel {
   std::optional<int> data;
   std::optional<int> expert_tensor;
   std::optional<int> shard;  ///< the ranks of context x data that ZeRO shards over; the rest are replicas
+  std::optional<std::string> order;
 };
 
 enum class Optimizer { adam, sgd };
@@ -47,6 +49,8 @@ struct Training {
   std::optional<Lora> lora;
   int frozen_layers = 0;
   std::optional<Count> tokens;
+  int sync_every = 1;
+  std::optional<Precision> sync_precision;
 };
 
 }  // namespace fabricsim

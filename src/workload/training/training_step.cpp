@@ -1,6 +1,8 @@
 #include "workload/training/training_step.hpp"
 
+#include <algorithm>
 #include <deque>
+#include <iterator>
 
 #include "workload/training/cautions.hpp"
 #include "workload/training/memory/memory.hpp"
@@ -97,6 +99,11 @@ StepFacts facts_of(const StepPlan& plan) {
   facts.memory = memory_of(plan);
   facts.memory_advice = memory_advice(setup, facts.memory);
   facts.cautions = cautions_of(setup);
+  facts.spread = spread_of(setup);
+  std::ranges::move(placement_cautions(setup, facts.spread), std::back_inserter(facts.cautions));
+  facts.can_add_virtual_stages = rule_of(layout.schedule).takes_virtual_stages &&
+                                 layout.chunks() + layout.pipeline <= setup.model.layers &&
+                                 std::ranges::count(setup.framework.supports.schedules, Schedule::interleaved) > 0;
   return facts;
 }
 

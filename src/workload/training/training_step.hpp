@@ -5,6 +5,7 @@
 
 #include "graph/task_graph.hpp"
 #include "model/model.hpp"
+#include "workload/training/layout/job_spread.hpp"
 #include "workload/training/training.hpp"
 
 namespace fabricsim {
@@ -39,6 +40,8 @@ struct StepFacts {
   std::vector<StageMemory> memory;    ///< for each stage
   std::string memory_advice;          ///< where it does not fit: what would
   std::vector<std::string> cautions;  ///< sentences: idle GPUs, what was never checked against measurements
+  JobSpread spread;
+  bool can_add_virtual_stages = false;
 };
 
 /// Adds one training step on `ranks` to the graph, which may hold other jobs. Throws for a layout that cannot exist.

@@ -1,7 +1,8 @@
 #include "workload/training/trained_step.hpp"
 
-#include <numeric>
 #include <stdexcept>
+
+#include "fabric/ranks.hpp"
 
 namespace fabricsim {
 
@@ -9,8 +10,7 @@ TrainedStep::TrainedStep(const std::vector<std::string>& settings, const std::st
     : scenario(scenario_from(yaml, settings)),
       model(scenario.workload.model.value_or(Model{})),
       fabric(scenario.cluster),
-      ranks(fabric.rank_count()) {
-  std::iota(ranks.begin(), ranks.end(), 0);
+      ranks(placed_ranks(fabric)) {
   facts = add_training_step(graph, fabric, ranks, model, scenario.workload.training);
 }
 

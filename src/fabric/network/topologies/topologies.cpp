@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "fabric/network/topologies/joined_sites.hpp"
+
 namespace fabricsim {
 namespace {
 
@@ -41,6 +43,16 @@ const TopologyModel& model_of(const Network& network) {
 }  // namespace
 
 void fill_network(Cluster& cluster) {
+  if (cluster.site_count() > 1) {
+    if (cluster.network.topology == NetworkTopology::graph) {
+      throw InputError("cluster.sites", "cannot divide a graph; write the long links into it, with their latency");
+    }
+    // Every site is built as the first, which is the largest.
+    Cluster first = site_alone(cluster, 0, site_bounds(cluster)[1]);
+    fill_network(first);
+    cluster.network = first.network;
+    return;
+  }
   Network& network = cluster.network;
   const NetworkKind& kind = network_kind(cluster);
   const NetworkSwitchKind& chip = network_switch(cluster);
@@ -57,6 +69,9 @@ void fill_network(Cluster& cluster) {
 }
 
 std::unique_ptr<Topology> make_topology(const Cluster& cluster, LinkId first_link) {
+  if (cluster.site_count() > 1) {
+    return std::make_unique<JoinedSites>(cluster, first_link);
+  }
   return model_of(cluster.network).make(cluster, first_link);
 }
 

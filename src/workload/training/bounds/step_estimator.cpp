@@ -1,13 +1,14 @@
 #include "workload/training/bounds/step_estimator.hpp"
 
 #include "workload/training/bounds/lower_bound.hpp"
+#include "workload/training/layout/arrangement.hpp"
 #include "workload/training/memory/memory.hpp"
 
 namespace fabricsim {
 
 struct StepEstimator::State {
   State(const Fabric& fabric, std::span<const Rank> ranks, const Model& job_model)
-      : model(job_model), hardware(fabric, ranks), timer(fabric), lone_times(hardware) {}
+      : model(job_model), hardware(fabric, ranks), timer(fabric), lone_times(fabric) {}
 
   const Model& model;
   trainer::Hardware hardware;
@@ -22,6 +23,10 @@ StepEstimator::StepEstimator(const Fabric& fabric, std::span<const Rank> ranks, 
 
 StepEstimator::StepEstimator(StepEstimator&& other) noexcept = default;
 StepEstimator::~StepEstimator() = default;
+
+bool StepEstimator::can_place(const Training& training) const {
+  return !trainer::placing_problem(state_->hardware, state_->model, training);
+}
 
 std::vector<StageMemory> StepEstimator::memory(const Training& training) const {
   return trainer::memory_of(trainer::StepPlan(state_->hardware, state_->model, training));

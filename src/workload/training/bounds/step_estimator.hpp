@@ -20,12 +20,14 @@ struct BlockTime {
 /// What a search needs to know of a layout, without building its graph. It remembers the times of kernels and
 /// collectives from one layout to the next, so keep one for each thread. The fabric and the model must outlive it.
 ///
-/// Each call throws for a layout that cannot exist; `layout_problem` tells beforehand.
+/// Each call throws for a layout that cannot exist; `can_place` tells beforehand.
 class StepEstimator {
  public:
   StepEstimator(const Fabric& fabric, std::span<const Rank> ranks, const Model& model);
   StepEstimator(StepEstimator&& other) noexcept;
   ~StepEstimator();
+
+  bool can_place(const Training& training) const;
 
   /// The same as StepFacts::memory.
   std::vector<StageMemory> memory(const Training& training) const;

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "core/format.hpp"
 #include "model/architecture.hpp"
 #include "workload/training/layout/layout_rules.hpp"
@@ -39,6 +41,7 @@ Layout filled_layout(const Model& model, const Training& training, int gpus) {
   layout.expert = parallel.expert;
   layout.expert_tensor = parallel.expert_tensor.value_or(layout.tensor);
   layout.shard = parallel.shard.value_or(layout.replicas());
+  layout.order = parallel.order ? parse_order(*parallel.order).value() : pipeline_outermost;
   fill_schedule(training, layout);
   layout.sequence_parallel = layout.tensor > 1 && training.sequence_parallel.value_or(defaults.sequence_parallel);
   layout.zero = training.zero.value_or(defaults.zero);
@@ -76,6 +79,16 @@ std::vector<Count> divisors_of(Count number) {
 
 }  // namespace trainer
 
+bool Layout::has_usual_order() const {
+  Degree inner = Degree::tensor;
+  for (const Degree degree : order) {
+    if (size_of(degree) > 1 && std::exchange(inner, degree) > degree) {
+      return false;
+    }
+  }
+  return true;
+}
+
 std::optional<InputError> layout_problem(const Model& model, const Training& training, int gpus) {
   if (auto problem = trainer::degrees_problem(model, training, gpus)) {
     return problem;
@@ -93,6 +106,9 @@ Layout layout_of(const Model& model, const Training& training, int gpus) {
 
 std::string describe(const Layout& layout) {
   std::string text = trainer::degrees_text(layout);
+  if (!layout.has_usual_order()) {
+    text += " in the order " + order_text(layout.order);
+  }
   if (layout.expert > 1) {
     text += fmt::format(", expert {}", layout.expert);
   }

@@ -5,11 +5,12 @@
 
 #include "core/error.hpp"
 #include "model/model.hpp"
+#include "workload/training/layout/rank_order.hpp"
 #include "workload/training/training.hpp"
 
 namespace fabricsim {
 
-/// How a job is spread over its GPUs, with no default left open. Ranks are ordered tensor, context, data, pipeline.
+/// How a job is spread over its GPUs, with no default left open.
 struct Layout {
   int tensor = 1;
   int context = 1;
@@ -25,7 +26,13 @@ struct Layout {
   Count sequence = 1;  ///< 1 for images
   Count global_batch = 1;
   Count micro_batch = 1;
+  RankOrder order = pipeline_outermost;
 
+  int size_of(Degree degree) const {
+    return std::array{tensor, context, data, pipeline}[static_cast<std::size_t>(degree)];
+  }
+  /// Whether the ranks stand as under `pipeline_outermost`, which the place of a degree of 1 does not change.
+  bool has_usual_order() const;
   /// The ranks that hold the same dense weights.
   int replicas() const { return context * data; }
   int stage_gpus() const { return tensor * replicas(); }

@@ -150,6 +150,14 @@ Problem schedule_problem(const Layout& layout) {
 }  // namespace
 
 Problem degrees_problem(const Model& model, const Training& training, int gpus) {
+  if (const std::optional<std::string>& order = training.parallel.order; order && !parse_order(*order)) {
+    return InputError(
+        "training.parallel.order",
+        in_quotes(*order) + " is no order; name tp, cp, dp and pp once each, innermost first, as in tp-cp-pp-dp");
+  }
+  if (training.sync_precision && training.sync_every == 1) {
+    return InputError("training.sync_precision", "has no effect without sync_every; remove it");
+  }
   if (auto problem = gpus_problem(training.parallel, gpus)) {
     return problem;
   }

@@ -30,7 +30,8 @@ std::vector<Parallel> neighbours_of(const Model& model, const Parallel& given, i
       for (const int context : divisors_near(given.context > 1 ? gpus / tensor / pipeline : 1, given.context)) {
         for (const int expert :
              divisors_near(given.expert > 1 && model.experts > 0 ? model.experts : 1, given.expert)) {
-          neighbours.push_back({tensor, pipeline, context, expert, std::nullopt, given.expert_tensor, given.shard});
+          neighbours.push_back(
+              {tensor, pipeline, context, expert, std::nullopt, given.expert_tensor, given.shard, given.order});
         }
       }
     }

@@ -21,7 +21,8 @@ constexpr std::array peers_labels{PeersLabel{"tensor", Part::tensor_communicatio
                                   PeersLabel{"data", Part::data_communication},
                                   PeersLabel{"expert data", Part::data_communication},
                                   PeersLabel{"expert data", Part::data_communication},
-                                  PeersLabel{"offload", Part::offload}};
+                                  PeersLabel{"offload", Part::offload},
+                                  PeersLabel{"sync", Part::data_communication}};
 
 const PeersLabel& label_of(Peers peers) { return peers_labels[static_cast<std::size_t>(peers)]; }
 

@@ -157,6 +157,9 @@ void StageWriter::add_optimizer(Frontier& frontier) {
   kernels.issue = Seconds(0);  // part of the framework's time for a step
   run_script(graph_, works_.script(kernels), frontier);
   add_offloaded_update(weights, frontier);
+  for (const WorkId sync : works_of(site_syncs(setup_, weights))) {
+    advance(graph_, sync, frontier);
+  }
   if (setup_.zero < 3 && !setup_.framework.overlap.weights) {
     for (const ChunkWorks& chunk : chunks_) {
       for (const BucketWorks& bucket : chunk.buckets) {

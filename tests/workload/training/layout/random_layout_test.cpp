@@ -30,6 +30,23 @@ class RandomJobs {
     }
   }
 
+  /// The same, in any order of ranks and nodes, perhaps in NVLink domains and sites.
+  std::vector<std::string> next_placed() {
+    while (true) {
+      next();
+      set("cluster.nodes", {"4", "6"});
+      set("cluster.nvlink_domain", {"", "", "24"});
+      set("placement", {"", "scattered", "scattered", "3,0,2,1"});
+      set("seed", {"1", "2", "3"});
+      set("cluster.sites", {"", "{count: 2, bandwidth: 400 Gb/s, latency: 1 ms}", "{count: 3, bandwidth: 1 Tb/s}"});
+      set("training.parallel.order", {"", "", "tp-cp-pp-dp", "pp-cp-dp-tp"});
+      set("training.sync_every", {"", "10"});
+      if (refusal_of(settings_).empty()) {
+        return settings_;
+      }
+    }
+  }
+
  private:
   void set(const std::string& key, const std::vector<std::string>& values) {
     const std::string& value = values[random_() % values.size()];
@@ -88,6 +105,17 @@ TEST(RandomLayouts, FoldedEqualsExact) {
     const std::vector<std::string> settings = jobs.next();
     const TrainedStep step(settings);
     EXPECT_NEAR(step.time() / step.time(Folding::exact), 1, 1e-6) << join(settings, " ");
+  }
+}
+
+TEST(RandomLayouts, FoldedEqualsExactAndTheBoundHoldsHoweverTheyArePlaced) {
+  RandomJobs jobs(5);
+  for (int trial = 0; trial < 40; ++trial) {
+    const std::vector<std::string> settings = jobs.next_placed();
+    const TrainedStep step(settings);
+    const double time = step.time();
+    EXPECT_NEAR(time / step.time(Folding::exact), 1, 1e-6) << join(settings, " ");
+    EXPECT_LE(step.estimator().lower_bound(step.scenario.workload.training).value(), time) << join(settings, " ");
   }
 }
 
