@@ -16,16 +16,27 @@ namespace fabricsim {
   }()
 
 const std::vector<Command>& all_commands() {
+  // clang-format off
   static const std::vector<Command> commands{
-      FABRICSIM_COMMAND(simulate_command),       FABRICSIM_COMMAND(plan_command),
-      FABRICSIM_COMMAND(size_command),           FABRICSIM_COMMAND(compare_command),
-      FABRICSIM_COMMAND(export_control_command), FABRICSIM_COMMAND(sweep_command),
-      FABRICSIM_COMMAND(merge_command),          FABRICSIM_COMMAND(collective_command),
-      FABRICSIM_COMMAND(kernel_command),         FABRICSIM_COMMAND(gpu_command),
-      FABRICSIM_COMMAND(topology_command),       FABRICSIM_COMMAND(import_command),
-      FABRICSIM_COMMAND(calibrate_command),      FABRICSIM_COMMAND(show_command),
-      FABRICSIM_COMMAND(presets_command),        FABRICSIM_COMMAND(schema_command),
+      FABRICSIM_COMMAND(simulate_command),
+      FABRICSIM_COMMAND(plan_command),
+      FABRICSIM_COMMAND(size_command),
+      FABRICSIM_COMMAND(design_command),
+      FABRICSIM_COMMAND(compare_command),
+      FABRICSIM_COMMAND(export_control_command),
+      FABRICSIM_COMMAND(sweep_command),
+      FABRICSIM_COMMAND(merge_command),
+      FABRICSIM_COMMAND(collective_command),
+      FABRICSIM_COMMAND(kernel_command),
+      FABRICSIM_COMMAND(gpu_command),
+      FABRICSIM_COMMAND(topology_command),
+      FABRICSIM_COMMAND(import_command),
+      FABRICSIM_COMMAND(calibrate_command),
+      FABRICSIM_COMMAND(show_command),
+      FABRICSIM_COMMAND(presets_command),
+      FABRICSIM_COMMAND(schema_command),
   };
+  // clang-format on
   return commands;
 }
 
@@ -49,6 +60,8 @@ Report run_command(const Command& command, Arguments arguments, const Context& c
     for (Block& block : report.blocks) {
       if (auto* paragraph = std::get_if<Paragraph>(&block)) {
         paragraph->text = with_options_named(paragraph->text);
+      } else if (auto* listing = std::get_if<Listing>(&block)) {
+        listing->text = with_options_named(listing->text);
       }
     }
     if (invocation.has("--html")) {

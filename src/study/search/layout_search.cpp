@@ -43,7 +43,7 @@ class LayoutSearch {
         quick_(quick),
         goal_(goal),
         workers_(workers),
-        estimators_(fabric, space.model(), workers.threads()) {
+        estimators_(fabric, space.model(), workers.threads(), goal.in_lockstep || fabric.cluster().site_count() > 1) {
     const std::vector<Rank> ranks = placed_ranks(fabric);
     while (working_gpus_ < std::ssize(ranks) && fabric.speed(ranks[working_gpus_]) > 0) {
       ++working_gpus_;
@@ -58,6 +58,9 @@ class LayoutSearch {
       }
     }
     while (const std::optional<std::size_t> step = most_promising_step()) {
+      if (result_.counts.simulated >= goal_.most_simulated) {
+        break;
+      }
       take(*step);
     }
     for (Finalist& finalist : finalists_) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <limits>
 #include <optional>
 #include <span>
 #include <vector>
@@ -27,6 +28,9 @@ struct SearchGoal {
   std::size_t top = 1;
   bool one_for_each_split = true;
   Pace slowest = no_pace_limit;  ///< that is of use
+  bool in_lockstep = false;      ///< as StepEstimator takes it. Across sites it is taken for granted.
+  /// It stops after as many, of the least bounds, and may then miss the fastest.
+  Count most_simulated = std::numeric_limits<Count>::max();
 };
 
 struct SearchResult {

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <tuple>
+#include <vector>
 
 #include "collective/traffic_planner.hpp"
 #include "workload/hardware.hpp"
@@ -12,14 +13,24 @@ namespace fabricsim::trainer {
 /// What collectives take with the fabric to themselves, each worked out once. For one job's GPUs, in any order.
 class LoneTimes {
  public:
-  explicit LoneTimes(const Fabric& fabric) : planner_(fabric, Collisions::ignored) {}
+  /// `in_lockstep`, the like groups of a stage have the fabric together, as they do where nothing sets them apart.
+  LoneTimes(const Fabric& fabric, bool in_lockstep)
+      : planner_(fabric, Collisions::ignored), in_lockstep_(in_lockstep) {}
 
-  /// Of the group that starts at the place `first`. A stride may be negative.
-  Seconds time(const Hardware& hardware, int first, Grouping grouping, const Collective& collective);
+  /// Of the group that starts at the place `first`. A stride that leads to another stage may be negative.
+  Seconds time(const Setup& setup, int first, Grouping grouping, const Collective& collective);
 
  private:
+  /// The arrangement, the stage's size in lockstep, and the first place, stride and size of the group.
+  using GroupName = std::tuple<int, int, int, int, int>;
+
+  Bandwidth shared_rate(const Setup& setup, int first, Grouping grouping, Pattern pattern);
+
   TrafficPlanner planner_;
-  std::map<std::tuple<int, int, int, int, Collective>, Seconds> times_;
+  bool in_lockstep_;
+  std::map<std::pair<GroupName, Collective>, Seconds> times_;
+  std::map<std::pair<GroupName, Pattern>, Bandwidth> shared_rates_;
+  std::vector<double> weights_;  ///< by link; all 0 between calls
 };
 
 }  // namespace fabricsim::trainer

@@ -47,10 +47,15 @@ void fill_network(Cluster& cluster) {
     if (cluster.network.topology == NetworkTopology::graph) {
       throw InputError("cluster.sites", "cannot divide a graph; write the long links into it, with their latency");
     }
-    // Every site is built as the first, which is the largest.
-    Cluster first = site_alone(cluster, 0, site_bounds(cluster)[1]);
-    fill_network(first);
-    cluster.network = first.network;
+    // Every site is built as the largest.
+    const std::vector<int> bounds = site_bounds(cluster);
+    std::size_t end = 1;
+    for (std::size_t site = 2; site < bounds.size(); ++site) {
+      end = bounds[site] - bounds[site - 1] > bounds[end] - bounds[end - 1] ? site : end;
+    }
+    Cluster largest = site_alone(cluster, bounds[end - 1], bounds[end]);
+    fill_network(largest);
+    cluster.network = largest.network;
     return;
   }
   Network& network = cluster.network;

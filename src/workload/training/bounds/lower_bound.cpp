@@ -23,7 +23,7 @@ class StageClock {
 
   Seconds of(const Exchange& exchange) const {
     const Grouping grouping = setup_.grouping(exchange.peers);
-    return lone_times_.time(setup_.hardware, grouping.first_of(place_), grouping, collective_of(setup_, exchange));
+    return lone_times_.time(setup_, grouping.first_of(place_), grouping, collective_of(setup_, exchange));
   }
 
   Seconds of(const std::vector<Exchange>& exchanges) const {
@@ -83,8 +83,7 @@ class StageClock {
   Seconds with_stage_of(Holding held, Operation operation, Bytes size) const {
     const int gpus = setup_.layout.stage_gpus();
     const int other = plan_.pipeline.stage_of(held.chunk, held.lane) * gpus + place_ % gpus;
-    return other == place_ ? Seconds(0)
-                           : lone_times_.time(setup_.hardware, place_, {other - place_, 2}, {operation, size});
+    return other == place_ ? Seconds(0) : lone_times_.time(setup_, place_, {other - place_, 2}, {operation, size});
   }
 
  private:

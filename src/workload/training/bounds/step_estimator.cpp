@@ -7,8 +7,8 @@
 namespace fabricsim {
 
 struct StepEstimator::State {
-  State(const Fabric& fabric, std::span<const Rank> ranks, const Model& job_model)
-      : model(job_model), hardware(fabric, ranks), timer(fabric), lone_times(fabric) {}
+  State(const Fabric& fabric, std::span<const Rank> ranks, const Model& job_model, bool in_lockstep)
+      : model(job_model), hardware(fabric, ranks), timer(fabric), lone_times(fabric, in_lockstep) {}
 
   const Model& model;
   trainer::Hardware hardware;
@@ -16,8 +16,8 @@ struct StepEstimator::State {
   trainer::LoneTimes lone_times;
 };
 
-StepEstimator::StepEstimator(const Fabric& fabric, std::span<const Rank> ranks, const Model& model)
-    : state_(std::make_unique<State>(fabric, ranks, model)) {
+StepEstimator::StepEstimator(const Fabric& fabric, std::span<const Rank> ranks, const Model& model, bool in_lockstep)
+    : state_(std::make_unique<State>(fabric, ranks, model, in_lockstep)) {
   check_model(model);
 }
 

@@ -23,7 +23,9 @@ struct BlockTime {
 /// Each call throws for a layout that cannot exist; `can_place` tells beforehand.
 class StepEstimator {
  public:
-  StepEstimator(const Fabric& fabric, std::span<const Rank> ranks, const Model& model);
+  /// `in_lockstep`, the bound takes a stage's like groups to share their links at the same times. It is then far
+  /// tighter on a thin network, and holds only where nothing sets the groups apart.
+  StepEstimator(const Fabric& fabric, std::span<const Rank> ranks, const Model& model, bool in_lockstep = false);
   StepEstimator(StepEstimator&& other) noexcept;
   ~StepEstimator();
 
