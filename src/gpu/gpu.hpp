@@ -63,6 +63,7 @@ struct Energy {
   double idle_share = 0.15;
   double hot_share = 1;  ///< of the power limit, that training kernels get
   double clock_exponent = 1.5;
+  Seconds burst;  ///< of the power limit, what a kernel that is timed alone may overdraw
 };
 
 /// A GPU's ports to its peers. Their speed is in the link catalog, under `kind`.

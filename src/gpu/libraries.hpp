@@ -8,6 +8,7 @@ namespace fabricsim {
 struct GemmLibrary {
   double tensor_efficiency = 0.95;
   double vector_efficiency = 0.9;
+  double vector_operand_flops = 0;
   double dram_efficiency = 1;
   double step_clocks = 0;
   double exposed_share = 0.1;
@@ -26,6 +27,9 @@ struct AttentionLibrary {
   Seconds setup{5e-6};
   Seconds block_cost{1e-6};
   double energy_share = 1;
+  bool packs_heads = false;
+  Seconds decode_setup{8e-6};
+  Seconds decode_block_cost{1e-6};
 };
 
 struct StreamingLibrary {

@@ -9,6 +9,7 @@ KernelTime KernelTimer::time(const Kernel& kernel, int kind) {
   if (cache == caches_.end()) {
     Gpu hot = fabric_.gpu_kinds()[kind];
     hot.power *= hot.energy.hot_share;
+    hot.energy.burst = Seconds(0);
     cache = caches_.try_emplace(kind, std::move(hot)).first;
   }
   return cache->second.time(kernel);

@@ -47,9 +47,22 @@ TEST(GpuCatalog, GivesTheDatasheetsDenseRates) {
                                                                           {"gb300", fp4, 15000},
                                                                           {"rubin", fp4, 35000},
                                                                           {"mi300x", bf16, 1307},
+                                                                          {"mi325x", fp8, 2610},
+                                                                          {"titan-rtx", fp16, 130},
+                                                                          {"quadro-rtx-8000", fp16, 130},
                                                                           {"max-1550", bf16, 832}};
   for (const auto& [name, precision, published] : teraflops) {
     EXPECT_NEAR(peak_flops(gpu_named(name), precision).value() / 1e12 / published, 1, 0.01) << name;
+  }
+}
+
+// From aiconfigurator's system files and modal-labs/modal-client#2797.
+TEST(GpuCatalog, MemoryIsWhatNvidiaSmiShows) {
+  const std::map<std::string, double> mebibytes{{"b300", 275'040},    {"gb300", 284'208}, {"gb200", 189'471},
+                                                {"h100-sxm", 81'559}, {"l40s", 46'068},   {"l4", 23'034},
+                                                {"t4", 15'360}};
+  for (const auto& [name, shown] : mebibytes) {
+    EXPECT_EQ(gpu_named(name).memory.size, shown * mebibyte) << name;
   }
 }
 
@@ -90,7 +103,7 @@ TEST(GpuCatalog, AUsersGpuChangesOnlyWhatItNames) {
       read_gpu(test_catalog(), "h100-sxm", {parse_setting("sms=66"), parse_setting("memory.bandwidth=2TB/s")});
   EXPECT_DOUBLE_EQ(peak_flops(gpu, Precision::fp8) / peak_flops(gpu_named("h100-sxm"), Precision::fp8), 0.5);
   EXPECT_EQ(gpu.memory.bandwidth, Bandwidth(2e12));
-  EXPECT_EQ(gpu.memory.size, 80 * gibibyte);
+  EXPECT_EQ(gpu.memory.size, gpu_named("h100-sxm").memory.size);
   for (const char* setting :
        {"sms=0", "clock=0Hz", "memory.bandwidth=0GB/s", "sm.warps=0", "power=0W", "sm.tensor.bf16=-1"}) {
     EXPECT_NE(input_error_of([&] { read_gpu(test_catalog(), "h100-sxm", {parse_setting(setting)}); }), "") << setting;

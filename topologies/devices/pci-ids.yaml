@@ -8,6 +8,8 @@
 "10de:1db4": v100-pcie
 "10de:1db5": v100-sxm2-32gb
 "10de:1db8": v100-sxm2-32gb  # the DGX-2's SXM3 module, which the catalog does not tell apart
+"10de:1e02": titan-rtx  # (?)
+"10de:1e30": quadro-rtx-8000  # the Quadro RTX 6000 has the same id (?)
 "10de:1eb8": t4
 "10de:20b0": a100-sxm-40gb
 "10de:20b1": a100-pcie-40gb
@@ -16,20 +18,23 @@
 "10de:20f1": a100-pcie-40gb
 "10de:20f3": a800-sxm
 "10de:2235": a40
-"10de:2321": h100-nvl  # (?)
+"10de:2321": h100-nvl
 "10de:2324": h800-sxm
-"10de:2329": h20  # (?)
+"10de:2329": h20
 "10de:2330": h100-sxm
 "10de:2331": h100-pcie
-"10de:2335": h200  # (?)
-"10de:2342": gh200  # (?)
+"10de:2335": h200
+"10de:2339": h100-sxm
+"10de:2342": gh200
 "10de:2684": rtx-4090
 "10de:2685": rtx-4090d
 "10de:26b9": l40s
 "10de:26ba": l20
 "10de:27b8": l4
-"10de:2901": b200  # (?)
-"10de:2941": gb200  # (?)
-"10de:2bb5": rtx-pro-6000  # (?)
-"10de:3182": b300  # (?)
+"10de:2901": b200
+"10de:2941": gb200
+"10de:2bb5": rtx-pro-6000
+"10de:3182": b300
+"10de:31c2": gb300
 "1002:74a1": mi300x  # (?)
+"1002:74a5": mi325x  # (?)

@@ -4,7 +4,7 @@ base: blackwell
 sms: 152  # (?)
 clock: 2062 MHz
 tensor_clock: 2008 MHz  # what the datasheet's 2,500 TFLOP/s implies
-memory: {size: 186 GiB}
+memory: {size: 189471 MiB}
 c2c: 450 GB/s
 power: 1200 W
 mig:

@@ -4,7 +4,7 @@ base: hopper
 sms: 114
 clock: 1755 MHz
 tensor_clock: 1620 MHz
-memory: {size: 80 GiB, bandwidth: 2039 GB/s}
+memory: {size: 81559 MiB, bandwidth: 2039 GB/s}
 nvlink: {links: 12, total: 600 GB/s}  # bridges to one neighbour (?)
 power: 350 W
 mig:

@@ -13,6 +13,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "gpu/kernels/attention_shape.hpp"
 #include "gpu/kernels/kernel_models.hpp"
 #include "gpu/kernels/launch.hpp"
 #include "gpu/kernels/occupancy.hpp"
@@ -22,48 +23,15 @@ namespace fabricsim {
 namespace {
 
 constexpr Bytes sum_size{4};
-constexpr double vector_flops_per_score = 10;  // scale, maximum, subtract, sum and convert, as multiply-adds
-
-/// An attention kernel's sizes, with its defaults filled in.
-struct AttentionShape {
-  double heads;  ///< of the whole batch, as are `kv_heads`
-  double kv_heads;
-  double queries;
-  double keys;
-  double key_dim;
-  double value_dim;
-  double most_keys;  ///< that a query sees
-  double mean_keys;
-};
-
-AttentionShape shape_of(const Attention& attention) {
-  const double queries = real(attention.sequence);
-  const double keys = real(attention.kv_sequence > 0 ? attention.kv_sequence : attention.sequence);
-  const double most = attention.window > 0 ? std::min(real(attention.window), keys) : keys;
-  // Causal queries are the last of the keys, so they see from `keys - queries` to `keys` of them, up to the window.
-  const double first = std::clamp(keys - queries, 0.0, most);
-  const double hidden = attention.causal ? (most - first) * (most - first) / 2 / std::min(queries, keys) : 0;
-  return {.heads = real(attention.batch) * real(attention.heads),
-          .kv_heads = real(attention.batch) * real(attention.kv_heads),
-          .queries = queries,
-          .keys = keys,
-          .key_dim = real(attention.head_dim),
-          .value_dim = real(attention.value_dim > 0 ? attention.value_dim : attention.head_dim),
-          .most_keys = most,
-          .mean_keys = most - hidden};
-}
-
-Flops flops_per_score(const AttentionShape& shape, bool backward) {
-  return Flops(backward ? 6 * shape.key_dim + 4 * shape.value_dim : 2 * (shape.key_dim + shape.value_dim));
-}
+/// Fewer queries than this, with keys that came before them, take the kernel for decoding.
+constexpr Count fewest_tiled_queries = 64;
 
 BlockNeeds attention_block(const Gpu& gpu, const AttentionShape& shape, Bytes element, double rows, double columns) {
   const bool tma = gpu.sm.staging == Staging::tma;
   const int threads = rows > 64 ? 256 : 128;
-  BlockNeeds needs{
-      .threads = threads,
-      .registers = threads * 64 * sum_size,
-      .shared_memory = (rows * shape.key_dim + (tma ? 2 : 1) * columns * (shape.key_dim + shape.value_dim)) * element};
+  BlockNeeds needs{.threads = threads,
+                   .registers = threads * 64 * sum_size,
+                   .shared_memory = (rows * shape.key_dim + (tma ? 2 : 1) * columns * shape.stored_dim) * element};
   (gpu.sm.tensor_memory > Bytes() ? needs.tensor_memory : needs.registers) +=
       rows * (shape.value_dim + columns) * sum_size;
   return needs;
@@ -75,20 +43,16 @@ std::optional<KernelEstimate> tiled_attention(const Gpu& gpu, const Attention& a
   const AttentionLibrary& library = gpu.libraries.attention;
   const MathUnit unit = math_unit(gpu, attention.precision);
   const Bytes element = element_size(attention.precision);
-  const double dims = shape.key_dim + shape.value_dim;
 
-  // In decoding, the heads that share keys share a tile, and the keys are split among the SMs that would be idle.
-  const bool decoding = shape.queries < rows && shape.keys > shape.queries;
-  const double query_tiles = decoding ? shape.kv_heads * std::ceil(shape.queries * shape.heads / shape.kv_heads / rows)
-                                      : shape.heads * std::ceil(shape.queries / rows);
+  const bool packed = library.packs_heads && shape.queries < rows;
+  const double query_tiles = packed ? shape.kv_heads * std::ceil(shape.queries * shape.heads / shape.kv_heads / rows)
+                                    : shape.heads * std::ceil(shape.queries / rows);
   const double most_steps = std::ceil(std::min(shape.most_keys + rows - 1, shape.keys) / columns);
-  const double split = decoding ? std::clamp(std::floor(gpu.sms / query_tiles), 1.0, most_steps) : 1;
   const double edges = (attention.causal ? 0.5 : 0) + (shape.most_keys < shape.keys ? 0.5 : 0);
   const double mean_steps =
       edges > 0 ? std::min((shape.mean_keys + edges * std::max(rows, columns)) / columns, most_steps) : most_steps;
-  const double blocks = query_tiles * split;
 
-  Launch launch{.grid = place_blocks(gpu, attention_block(gpu, shape, element, rows, columns), blocks),
+  Launch launch{.grid = place_blocks(gpu, attention_block(gpu, shape, element, rows, columns), query_tiles),
                 .flops = shape.heads * shape.queries * shape.mean_keys * flops_per_score(shape, attention.backward),
                 .clock = unit.clock,
                 .exposed_share = gpu.libraries.gemm.exposed_share};
@@ -98,24 +62,15 @@ std::optional<KernelEstimate> tiled_attention(const Gpu& gpu, const Attention& a
   }
   grid.algorithm = "fused attention";
   grid.tile = {static_cast<Count>(rows), static_cast<Count>(columns), attention.head_dim};
-  grid.split_k = static_cast<Count>(split);
-  const double on_busiest_sm = std::ceil(blocks / gpu.sms);
-  const double steps = std::max(on_busiest_sm * mean_steps, most_steps) / split;  // of the busiest SM
+  const double on_busiest_sm = std::ceil(query_tiles / gpu.sms);
+  const double steps = std::max(on_busiest_sm * mean_steps, most_steps);  // of the busiest SM
 
   const double passes = attention.backward ? 2 : 1;
-  const Seconds products = rows * columns * flops_per_score(shape, false) / (unit.rate * library.efficiency);
-  // Each step also rescales the sums so far, which a narrow tile of keys does more often.
-  const Flops vector_work(rows * (vector_flops_per_score * columns + 2 * shape.value_dim));
-  const Seconds softmax = std::max(vector_work / vector_unit(gpu, Precision::fp32).rate,
-                                   rows * columns / gpu.sm.exponentials_per_clock / gpu.clock);
-  const Seconds forward_step = std::max(products, softmax) + library.exposed_softmax * std::min(products, softmax);
-  const double backward_cost =
-      flops_per_score(shape, true) / flops_per_score(shape, false) / library.backward_efficiency;
   ResourceTimes& times = launch.resources;
-  times[Resource::math] = steps * forward_step * (attention.backward ? backward_cost : 1);
+  times[Resource::math] = steps * attention_step(gpu, attention, rows, columns);
 
   // Without TMA, every warp reads all of a step's keys and values for its own 32 queries.
-  const Bytes of_step = std::min(columns, shape.keys) * dims * element;
+  const Bytes of_step = std::min(columns, shape.keys) * shape.stored_dim * element;
   const double readers = gpu.sm.staging == Staging::tma ? 1 : 1 + rows / 32;
   times[Resource::shared_memory] = steps * passes * readers * of_step / (Bytes(gpu.l1.bytes_per_clock) * unit.clock);
   times[Resource::l2] = passes * cache_time(gpu, gpu.l2, query_tiles * mean_steps * of_step, steps * of_step);
@@ -123,20 +78,25 @@ std::optional<KernelEstimate> tiled_attention(const Gpu& gpu, const Attention& a
 
   const Bytes queries = shape.heads * shape.queries * shape.key_dim * element;
   const Bytes outputs = shape.heads * shape.queries * shape.value_dim * result_size(attention.precision);
-  const Bytes seen = shape.kv_heads * std::min(shape.keys, shape.most_keys + shape.queries) * dims * element;
+  const Bytes seen =
+      shape.kv_heads * std::min(shape.keys, shape.most_keys + shape.queries) * shape.stored_dim * element;
   const Bytes read = queries + seen + (attention.backward ? outputs : Bytes());
   const Bytes written = attention.backward ? queries * (sum_size / element) + seen : outputs;
   launch.bytes = read + written;
   times[Resource::dram] =
       (1 - warm_share(gpu, launch.bytes, gpu.libraries.streaming.warm_cache)) * dram_time(gpu, read, written);
   times[Resource::fill_drain] = passes * on_busiest_sm * library.block_cost;
-  times[Resource::launch] =
-      gpu.libraries.launch + library.setup + (split > 1 ? gpu.libraries.gemm.split_cost : Seconds());
+  times[Resource::launch] = gpu.libraries.launch + library.setup;
   launch.math_energy = library.energy_share * math_energy(gpu, unit, attention.precision, launch.flops);
   return run(gpu, launch);
 }
 
-KernelEstimate fused_attention(const Gpu& gpu, const Attention& attention) {
+bool decodes(const Attention& attention) {
+  return attention.picked > 0 || (attention.fused && !attention.backward && attention.sequence < fewest_tiled_queries &&
+                                  attention.kv_sequence > attention.sequence);
+}
+
+std::optional<KernelEstimate> with_largest_tile(const Gpu& gpu, const Attention& attention) {
   // A library has one tile for a head size: the largest that fits an SM, unless half of it covers the sequence.
   const AttentionShape shape = shape_of(attention);
   const auto covering = [](int edge, double size, int least) {
@@ -152,6 +112,12 @@ KernelEstimate fused_attention(const Gpu& gpu, const Attention& attention) {
       best = tiled_attention(gpu, attention, rows, columns);
     }
   }
+  return best;
+}
+
+KernelEstimate fused_attention(const Gpu& gpu, const Attention& attention) {
+  const AttentionShape shape = shape_of(attention);
+  const auto best = decodes(attention) ? decode_attention(gpu, attention) : with_largest_tile(gpu, attention);
   if (!best) {
     throw InputError(fmt::format("a head of {} does not fit an SM of {}; use a smaller head_dim, or unfused attention",
                                  attention.head_dim, gpu.name));
@@ -193,13 +159,14 @@ KernelEstimate unfused_attention(const Gpu& gpu, const Attention& attention) {
 }  // namespace
 
 KernelEstimate model_kernel(const Gpu& gpu, const Attention& attention) {
-  const KernelEstimate estimate = attention.fused ? fused_attention(gpu, attention) : unfused_attention(gpu, attention);
-  if (!attention.kv_cache || attention.backward) {
+  const KernelEstimate estimate =
+      attention.fused || attention.picked > 0 ? fused_attention(gpu, attention) : unfused_attention(gpu, attention);
+  if (!attention.kv_cache || attention.backward || decodes(attention)) {
     return estimate;
   }
   const AttentionShape shape = shape_of(attention);
-  const Bytes fresh = shape.kv_heads * std::min(shape.queries, shape.keys) * (shape.key_dim + shape.value_dim) *
-                      element_size(attention.precision);
+  const Bytes fresh =
+      shape.kv_heads * std::min(shape.queries, shape.keys) * shape.stored_dim * element_size(attention.precision);
   return followed_by(estimate, model_stream(gpu, {.algorithm = "copy to the cache", .read = fresh, .written = fresh}));
 }
 

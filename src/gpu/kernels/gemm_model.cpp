@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 #include <span>
 
 #include "gpu/kernels/kernel_models.hpp"
@@ -94,6 +95,25 @@ class GemmSearch {
 
   Bytes operand_bytes(double m, double n) const { return m * left_size_ + n * right_size_; }
 
+  /// The mean over a batch. An expert's tokens vary about their mean as a count of chance events does, so its last tile
+  /// is partly empty even where the mean is a whole number of tiles.
+  double row_tiles(double edge) const {
+    if (!product_.grouped) {
+      return std::ceil(product_.m / edge);
+    }
+    const double spread = std::sqrt(product_.m);
+    if (spread > edge / 2) {
+      return product_.m / edge + 0.5;
+    }
+    // Each boundary between tiles counts as often as an expert passes it; only the nearest three are in doubt.
+    double tiles = std::max(1.0, std::round(product_.m / edge) - 1);
+    const double first = tiles;
+    for (int boundary = 0; boundary < 3; ++boundary) {
+      tiles += std::erfc(((first + boundary) * edge + 0.5 - product_.m) / spread / std::numbers::sqrt2) / 2;
+    }
+    return tiles;
+  }
+
   Tiling tiling_of(const Tile& tile) const {
     const double area = real(tile.m * tile.n);
     const Bytes stage = operand_bytes(real(tile.m), real(tile.n)) * depth_;
@@ -109,7 +129,7 @@ class GemmSearch {
     }
     const bool in_tensor_memory = unit_.tensor && gpu_.sm.tensor_memory > Bytes();
     (in_tensor_memory ? needs.tensor_memory : needs.registers) += accumulators;
-    return {tile, std::ceil(product_.m / real(tile.m)), std::ceil(product_.n / real(tile.n)), stages, needs};
+    return {tile, row_tiles(real(tile.m)), std::ceil(product_.n / real(tile.n)), stages, needs};
   }
 
   void try_tile(const Tile& tile) {
@@ -119,6 +139,9 @@ class GemmSearch {
       return;
     }
     try_split(tiling, 1);
+    if (product_.grouped) {
+      return;
+    }
     // Splitting k gives idle SMs a block each, or a few.
     const double tiles = tiling.rows * tiling.columns * product_.batch;
     double tried = 1;
@@ -137,8 +160,10 @@ class GemmSearch {
     const GemmLibrary& library = gpu_.libraries.gemm;
     const FlopRate rate = unit_.rate * (unit_.tensor ? library.tensor_efficiency : library.vector_efficiency) *
                           product_.efficiency * (product_.sparse ? 2 : 1);
+    // The vector units fetch their own operands, and a narrow tile has more of them for each product.
+    const double fetching = unit_.tensor ? 0 : library.vector_operand_flops * real(tiling.tile.m + tiling.tile.n);
     const Seconds step =
-        Flops(2 * real(tiling.tile.m * tiling.tile.n) * depth_) / rate + library.step_clocks / unit_.clock;
+        Flops((2 * real(tiling.tile.m * tiling.tile.n) + fetching) * depth_) / rate + library.step_clocks / unit_.clock;
     const Seconds math = std::ceil(blocks / gpu_.sms) * steps * step;
     const Seconds start = gpu_.libraries.launch + library.setup + (split > 1 ? library.split_cost : Seconds());
     if (best_ && start + math >= best_->time) {
@@ -282,7 +307,8 @@ KernelEstimate model_kernel(const Gpu& gpu, const Gemm& gemm) {
                              .sparse = gemm.sparse,
                              .tile_m = gemm.tile_m,
                              .tile_n = gemm.tile_n,
-                             .split_k = gemm.split_k});
+                             .split_k = gemm.split_k,
+                             .grouped = gemm.grouped});
 }
 
 }  // namespace fabricsim

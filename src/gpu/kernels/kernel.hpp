@@ -20,6 +20,7 @@ struct Gemm {
   Count tile_m = 0;     ///< 0, here and below: whatever is fastest
   Count tile_n = 0;
   Count split_k = 0;
+  bool grouped = false;  ///< of experts: `m` is the mean over the batch, whose products differ in it by chance
 
   auto operator<=>(const Gemm&) const = default;
 };
@@ -37,9 +38,36 @@ struct Attention {
   bool fused = true;  ///< unfused: two batched GEMMs with a softmax between them
   bool backward = false;
   Precision precision = Precision::bf16;
-  bool kv_cache = false;  ///< also stores the new keys and values in a cache, as a server does
+  bool kv_cache = false;        ///< also stores the new keys and values in a cache, as a server does
+  Count picked = 0;             ///< sparse attention: the keys that each token picks for all its heads; 0: none
+  bool values_in_keys = false;  ///< a value is a part of its key, as in a latent
+  bool softmax = true;          ///< false: the scores only rank the keys, as an indexer's do
 
   auto operator<=>(const Attention&) const = default;
+};
+
+/// How a token changes a state: decay and add, as in Mamba-2; or the delta rule, with one decay for a head, as in a
+/// gated delta net, or one for each channel, as in Kimi's linear attention.
+enum class RecurrenceRule { decay, delta, channel_delta };
+constexpr auto names_of(RecurrenceRule /*tag*/) { return std::array{"decay", "delta", "channel-delta"}; }
+
+/// Up to this many tokens go through a recurrence one by one, as in decoding, and more in chunks.
+inline constexpr Count longest_stepwise_recurrence = 8;
+
+/// Linear attention, or a state-space layer: each head carries a state of `key_dim` x `value_dim` along the sequence.
+struct Recurrence {
+  Count batch = 1;
+  Count heads = 1;
+  Count key_heads = 1;
+  Count key_dim = 128;
+  Count value_dim = 128;
+  Count sequence = 1;
+  Count chunk = 64;
+  RecurrenceRule rule = RecurrenceRule::delta;
+  bool backward = false;
+  Precision precision = Precision::bf16;
+
+  auto operator<=>(const Recurrence&) const = default;
 };
 
 enum class ConvolutionPass { forward, input_gradient, weight_gradient };
@@ -144,7 +172,7 @@ struct MeanFilter {
 };
 
 using Kernel = std::variant<Gemm, Attention, Convolution, Elementwise, LayerNorm, Softmax, Embedding, OptimizerUpdate,
-                            Axpy, Scan, MeanFilter>;
+                            Axpy, Scan, MeanFilter, Recurrence>;
 
 /// Reads `gemm:m=4096,n=4096,k=4096,precision=bf16` and its like.
 Kernel parse_kernel(std::string_view spec);

@@ -7,6 +7,7 @@ namespace fabricsim {
 
 KernelEstimate model_kernel(const Gpu& gpu, const Gemm& gemm);
 KernelEstimate model_kernel(const Gpu& gpu, const Attention& attention);
+KernelEstimate model_kernel(const Gpu& gpu, const Recurrence& kernel);
 KernelEstimate model_kernel(const Gpu& gpu, const Convolution& convolution);
 KernelEstimate model_kernel(const Gpu& gpu, const Elementwise& elementwise);
 KernelEstimate model_kernel(const Gpu& gpu, const LayerNorm& norm);
@@ -30,6 +31,7 @@ struct Product {
   Count tile_m = 0;
   Count tile_n = 0;
   Count split_k = 0;
+  bool grouped = false;
 };
 KernelEstimate model_product(const Gpu& gpu, const Product& product);
 

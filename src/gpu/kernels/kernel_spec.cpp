@@ -105,6 +105,7 @@ class SpecFields {
 enum class KernelKind {
   gemm,
   attention,
+  recurrence,
   conv,
   elementwise,
   layernorm,
@@ -116,8 +117,8 @@ enum class KernelKind {
   mean_filter
 };
 constexpr auto names_of(KernelKind /*tag*/) {
-  return std::array{"gemm",      "attention", "conv", "elementwise", "layernorm",  "softmax",
-                    "embedding", "optimizer", "axpy", "scan",        "mean-filter"};
+  return std::array{"gemm",    "attention", "recurrence", "conv", "elementwise", "layernorm",
+                    "softmax", "embedding", "optimizer",  "axpy", "scan",        "mean-filter"};
 }
 
 Gemm read_gemm(SpecFields& fields) {
@@ -130,7 +131,8 @@ Gemm read_gemm(SpecFields& fields) {
           .sparse = fields.flag("sparse", false),
           .tile_m = fields.size("tile_m", 0, largest_edge),
           .tile_n = fields.size("tile_n", 0, largest_edge),
-          .split_k = fields.size("split_k", 0)};
+          .split_k = fields.size("split_k", 0),
+          .grouped = fields.flag("grouped", false)};
 }
 
 Attention read_attention(SpecFields& fields) {
@@ -146,7 +148,16 @@ Attention read_attention(SpecFields& fields) {
   attention.backward = fields.flag("backward", false);
   attention.precision = fields.precision();
   attention.kv_cache = fields.flag("kv_cache", !attention.backward);
+  attention.picked = fields.size("picked", 0);
+  attention.values_in_keys = fields.flag("values_in_keys", false);
+  attention.softmax = fields.flag("softmax", true);
   fields.finish();
+  if (attention.picked > 0 && (attention.window > 0 || !attention.fused)) {
+    throw InputError("picked: sparse attention is fused and has no window; leave out window and fused");
+  }
+  if (attention.values_in_keys && attention.value_dim > attention.head_dim) {
+    throw InputError("values_in_keys: a value is wider than its key; make value_dim at most head_dim");
+  }
   if (attention.heads % attention.kv_heads != 0) {
     throw InputError(fmt::format("kv_heads: {} does not divide {} heads", attention.kv_heads, attention.heads));
   }
@@ -154,6 +165,23 @@ Attention read_attention(SpecFields& fields) {
     throw InputError("kv_cache: only a forward pass stores keys and values; leave it out");
   }
   return attention;
+}
+
+Recurrence read_recurrence(SpecFields& fields) {
+  Recurrence kernel{.batch = fields.size("batch", 1), .heads = fields.size("heads")};
+  kernel.key_heads = fields.size("key_heads", kernel.heads);
+  kernel.key_dim = fields.size("key_dim", kernel.key_dim);
+  kernel.value_dim = fields.size("value_dim", kernel.key_dim);
+  kernel.sequence = fields.size("sequence");
+  kernel.chunk = fields.size("chunk", kernel.chunk, 4096);
+  kernel.rule = fields.choice("rule", kernel.rule);
+  kernel.backward = fields.flag("backward", false);
+  kernel.precision = fields.precision();
+  fields.finish();
+  if (kernel.heads % kernel.key_heads != 0) {
+    throw InputError(fmt::format("key_heads: {} does not divide {} heads", kernel.key_heads, kernel.heads));
+  }
+  return kernel;
 }
 
 Convolution read_convolution(SpecFields& fields) {
@@ -187,6 +215,8 @@ Kernel read_kernel(KernelKind kind, SpecFields& fields) {
       return read_gemm(fields);
     case KernelKind::attention:
       return read_attention(fields);
+    case KernelKind::recurrence:
+      return read_recurrence(fields);
     case KernelKind::conv:
       return read_convolution(fields);
     case KernelKind::elementwise:

@@ -28,7 +28,7 @@ Seconds overlapped(const ResourceTimes& times, double exposed_share) {
 }
 
 /// The share of the highest clock at which the launch draws just the power limit:
-///   math energy x speed^exponent + DRAM energy = power x time(speed)
+///   math energy x speed^exponent + DRAM energy = power x (time(speed) + burst)
 double sustained_speed(const Gpu& gpu, const Launch& launch) {
   constexpr int iterations = 4;              // time x speed hardly changes, so each one gains a digit or so
   constexpr double least_math_share = 0.25;  // DRAM slows too before it takes more of the power than the rest
@@ -38,7 +38,7 @@ double sustained_speed(const Gpu& gpu, const Launch& launch) {
   double speed = 1;
   for (int iteration = 0; iteration < iterations; ++iteration) {
     const Seconds time = overlapped(at_speed(launch.resources, speed), launch.exposed_share);
-    const Joules budget = gpu.power * (1 - energy.idle_share) * time;
+    const Joules budget = gpu.power * (1 - energy.idle_share) * (time + energy.burst);
     const Joules for_math = std::max(budget - dram, least_math_share * budget);
     if (for_math * speed >= math) {
       return 1;

@@ -66,6 +66,9 @@ Keys keys_of(Energy& energy) {
           "What the leakiest GPU of a long training run has of the power that a short benchmark gets.")
           .between(0.1, 1),
       key("clock_exponent", energy.clock_exponent, "A FLOP's energy grows as this power of the clock.").between(0.5, 3),
+      key("burst", energy.burst,
+          "A kernel that is timed alone may overdraw the power limit's energy of this long; in a job none may.")
+          .at_most(longest_gpu_delay),
   };
 }
 
@@ -89,6 +92,9 @@ Keys keys_of(GemmLibrary& gemm) {
   return {
       efficiency_key("tensor_efficiency", gemm.tensor_efficiency, "The tensor cores' busy share in the main loop."),
       efficiency_key("vector_efficiency", gemm.vector_efficiency, "The vector units' busy share in the main loop."),
+      key("vector_operand_flops", gemm.vector_operand_flops,
+          "The FLOPs that the vector units forgo for each element that a tile fetches.")
+          .between(0, 1e3),
       efficiency_key("dram_efficiency", gemm.dram_efficiency,
                      "The DRAM rate of its strided tiles over that of a stream."),
       key("step_clocks", gemm.step_clocks,
@@ -117,6 +123,12 @@ Keys keys_of(AttentionLibrary& attention) {
       key("setup", attention.setup, "What the kernel takes to start, beyond the launch.").at_most(longest_gpu_delay),
       key("energy_share", attention.energy_share, "The energy of its FLOP over that of a GEMM.").between(0.1, 10),
       key("block_cost", attention.block_cost, "An SM's time to start and finish a block.").at_most(longest_gpu_delay),
+      key("packs_heads", attention.packs_heads, "Whether heads that share keys share a tile that one would not fill."),
+      key("decode_setup", attention.decode_setup,
+          "The fixed cost of decoding: its start, the cache's new token, and adding up split keys.")
+          .at_most(longest_gpu_delay),
+      key("decode_block_cost", attention.decode_block_cost, "An SM's time to start and finish a block in decoding.")
+          .at_most(longest_gpu_delay),
   };
 }
 

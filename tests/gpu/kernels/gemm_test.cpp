@@ -123,5 +123,29 @@ TEST(Power, TheSustainedClockDrawsJustTheLimit) {
   EXPECT_EQ(copy.clock, gpu.clock);
 }
 
+TEST(Gemm, ExpertsPayForTheTilesThatChanceLeavesPartlyEmpty) {
+  const Gpu gpu = unthrottled("h100-sxm");
+  const auto math = [&](Count tokens, bool grouped) {
+    return estimate(
+               gpu,
+               Gemm{.m = tokens, .n = 4096, .k = 4096, .batch = 528, .tile_m = 128, .tile_n = 256, .grouped = grouped})
+        .resources[Resource::math];
+  };
+  // Half of the experts get more than the mean, and need one more tile.
+  EXPECT_NEAR(math(512, true) / math(512, false), 4.5 / 4, 0.01);
+  EXPECT_NEAR(math(8192, true) / math(8192, false), 64.5 / 64, 0.001);
+  // A mean of 64, give or take 8, never passes 128.
+  EXPECT_NEAR(math(64, true) / math(64, false), 1, 0.02);
+}
+
+// github.com/ai-dynamo/aiconfigurator; the row is among the fitted ones.
+TEST(Gemm, AB300BurstsAboveWhatItSustains) {
+  Gpu gpu = gpu_named("b300");
+  const Gemm gemm{4097, 12288, 10240};
+  EXPECT_NEAR(estimate(gpu, gemm).time / microsecond / 538.1, 1, 0.1);
+  gpu.energy.burst = Seconds(0);
+  EXPECT_TRUE(estimate(gpu, gemm).power_limited);
+}
+
 }  // namespace
 }  // namespace fabricsim

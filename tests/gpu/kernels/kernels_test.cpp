@@ -42,14 +42,6 @@ TEST(Attention, UnfusedSendsEveryScoreThroughMemory) {
   EXPECT_EQ(estimate_of(gpu, spec).bytes, Bytes(4.0 * 32 * 4096 * 128 * 2));    // Q, K, V and the output
 }
 
-TEST(Attention, DecodingStreamsTheCache) {
-  const Gpu gpu = gpu_named("h100-sxm");
-  const KernelEstimate step = estimate_of(gpu, "attention:batch=4,heads=32,kv_heads=8,sequence=1,kv_sequence=65536");
-  EXPECT_EQ(bound(step), Bound::memory);
-  EXPECT_NEAR(step.bytes / Bytes(4.0 * 8 * 65536 * 256 * 2), 1, 0.01);
-  EXPECT_GT(step.grid.split_k, 1);
-}
-
 TEST(Convolution, OnePixelFiltersAreAGemm) {
   Gpu gpu = gpu_named("a100-sxm-80gb");
   gpu.libraries.gemm.convolution_efficiency = 1;

@@ -26,9 +26,11 @@ class RandomKernels {
     const auto maybe = [&](Count count) { return coin() ? count : 0; };
     const Parallelism parallelism{maybe(size(bits)), maybe(size(5))};
     return one_of<Kernel>({
-        Gemm{size(bits), size(bits), size(bits), precision, size(bits / 2)},
+        Gemm{size(bits), size(bits), size(bits), precision, size(bits / 2), false, 0, 0, 0, coin()},
         Attention{size(bits / 2), kv_heads * size(3), kv_heads, size(7), maybe(size(7)), size(bits), maybe(size(bits)),
-                  maybe(size(bits)), coin(), coin(), coin(), precision, coin()},
+                  maybe(size(bits)), coin(), coin(), coin(), precision, coin(), maybe(size(bits)), coin(), coin()},
+        Recurrence{size(bits / 2), kv_heads * size(3), kv_heads, size(8), size(8), size(bits), size(8),
+                   one_of(all_values<RecurrenceRule>()), coin(), precision},
         Convolution{size(bits / 2), size(bits / 2), size(bits / 2), size(bits / 2), size(bits / 2),
                     one_of<Count>({1, 3, 3, 7}), size(1.5), one_of(all_values<ConvolutionPass>()), precision},
         Elementwise{Bytes(static_cast<double>(size(bits)) * 1e6)},

@@ -7,10 +7,10 @@ sm:
 l1: {latency: 14 ns}
 l2:
   size: 96 MiB  # (?)
-  bytes_per_clock: 12.3  # fit kernels 10..32
+  bytes_per_clock: 12.5  # fit kernels 10..32
   latency: 110 ns
 memory: {latency: 251 ns}
 energy:
-  tensor_pj_per_flop: 1.22  # fit kernels 0.3..2
+  tensor_pj_per_flop: 1.21  # fit kernels 0.3..2
   vector_pj_per_flop: 4.1  # an RTX 4090 sustains about 50 TFLOP/s of fp32 at its limit (?)
   clock_exponent: 0.7  # its voltage rises little until well past 2 GHz (?)

@@ -21,13 +21,13 @@ pcie_generation: 4
 die_area_mm2: 826
 energy:
   tensor_pj_per_flop: 0.737  # fit kernels 0.3..2
-  vector_pj_per_flop: 11.1  # fit kernels 3..20
+  vector_pj_per_flop: 7.96  # fit kernels 3..20
 mig: {slice_sms: 14}  # (?); the profiles are from github.com/NVIDIA/mig-parted
 libraries:
   gemm:
-    setup: 1.36 us  # fit kernels 0.1..10
-    vector_efficiency: 0.95  # as on every SM with one fp32 pipe and asynchronous copies (?)
+    setup: 1.25 us  # fit kernels 0.1..10
+    vector_efficiency: 0.875  # fit kernels 0.5..1
   attention:
-    efficiency: 0.779  # fit kernels 0.5..1
-    setup: 8.37 us  # fit kernels 0.5..15
-    block_cost: 0.462 us  # fit kernels 0.1..5
+    efficiency: 0.772  # fit kernels 0.5..1
+    setup: 7.79 us  # fit kernels 0.5..15
+    block_cost: 0.465 us  # fit kernels 0.1..5

@@ -20,15 +20,21 @@ nvlink: {kind: nvlink-5, links: 18, total: 1800 GB/s}
 die_area_mm2: 1600  # (?)
 energy:
   hot_share: 0.583  # fit training 0.4..1
-  tensor_pj_per_flop: 0.251  # fit kernels 0.15..1.5
+  tensor_pj_per_flop: 0.369  # fit kernels 0.15..1.5
 mig: {slice_sms: 18}  # (?)
 libraries:
   gemm:
-    setup: 0.1 us  # fit kernels 0.1..10
+    step_clocks: 12.2  # fit kernels 5..200
+    setup: 0.115 us  # fit kernels 0.1..10
   attention:
     query_tile: 256  # two tiles of 128, which take turns at softmax
-    efficiency: 0.998  # fit kernels 0.5..1
+    efficiency: 1  # fit kernels 0.5..1
     backward_efficiency: 0.8  # (?)
-    block_cost: 2.65 us  # fit kernels 0.1..5
+    exposed_softmax: 0.438  # fit kernels 0.05..1
+    block_cost: 2.83 us  # fit kernels 0.1..5
+    energy_share: 0.965  # fit kernels 0.5..1.5
+    packs_heads: false
+    decode_setup: 7.01 us  # fit kernels 1..15
+    decode_block_cost: 0.132 us  # fit kernels 0.05..5
   streaming:
     bytes_per_thread: 64 B  # two 32-byte loads

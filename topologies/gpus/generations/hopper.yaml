@@ -24,16 +24,19 @@ nvlink: {kind: nvlink-4, links: 18, total: 900 GB/s}
 pcie_generation: 5
 die_area_mm2: 814
 energy:
-  tensor_pj_per_flop: 0.351  # fit kernels 0.2..2
+  tensor_pj_per_flop: 0.366  # fit kernels 0.2..2
   vector_pj_per_flop: 3.5  # not limiting on the SXM board (?)
 mig: {slice_sms: 16}  # (?)
 libraries:
   gemm:
-    step_clocks: 150  # fit kernels 5..200
-    setup: 0.405 us  # fit kernels 0.1..10
-    vector_efficiency: 0.815  # fit kernels 0.5..1
+    step_clocks: 126  # fit kernels 5..200
+    setup: 0.125 us  # fit kernels 0.1..10
+    vector_efficiency: 0.87  # fit kernels 0.5..1
   attention:
-    efficiency: 0.855  # fit kernels 0.5..1
-    exposed_softmax: 0.79  # fit kernels 0.05..1
-    setup: 3.73 us  # fit kernels 0.5..15
-    block_cost: 1.85 us  # fit kernels 0.1..5
+    efficiency: 0.904  # fit kernels 0.5..1
+    exposed_softmax: 0.854  # fit kernels 0.05..1
+    setup: 2.52 us  # fit kernels 0.5..15
+    block_cost: 2.67 us  # fit kernels 0.1..5
+    packs_heads: true  # FlashAttention-3's PackGQA
+    decode_setup: 6.27 us  # fit kernels 1..15
+    decode_block_cost: 2.41 us  # fit kernels 0.05..5

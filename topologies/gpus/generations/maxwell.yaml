@@ -13,4 +13,4 @@ energy:
   dram_pj_per_byte: 110  # GDDR5 (?)
 libraries:
   gemm:
-    vector_efficiency: 0.702  # fit kernels 0.5..1
+    vector_efficiency: 0.752  # fit kernels 0.5..1

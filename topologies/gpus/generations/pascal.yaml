@@ -15,9 +15,9 @@ memory:
   bandwidth: 732 GB/s
   latency: 380 ns  # about 500 clocks (?)
   read_efficiency: 0.8  # (?)
-  write_efficiency: 0.637  # fit kernels 0.5..0.98
+  write_efficiency: 0.632  # fit kernels 0.5..0.98
 pcie_generation: 3
 die_area_mm2: 610
 libraries:
   gemm:
-    vector_efficiency: 0.862  # fit kernels 0.5..1
+    vector_efficiency: 0.95  # fit kernels 0.5..1

@@ -16,8 +16,8 @@ memory:
   write_efficiency: 0.532  # fit kernels 0.5..0.98
 pcie_generation: 3
 energy:
-  tensor_pj_per_flop: 1.21  # fit kernels 0.4..3
-  vector_pj_per_flop: 19.5  # fit kernels 4..30
+  tensor_pj_per_flop: 1.24  # fit kernels 0.4..3
+  vector_pj_per_flop: 17.1  # fit kernels 4..30
   dram_pj_per_byte: 60  # GDDR6, at about 7.5 pJ a bit (?)
 libraries:
   attention: {efficiency: 0.55}  # no FlashAttention-2 before Ampere (?)

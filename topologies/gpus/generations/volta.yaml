@@ -14,13 +14,13 @@ memory:
   bandwidth: 900 GB/s
   latency: 315 ns
   read_efficiency: 0.96  # gpu-benches reads 867 GB/s
-  write_efficiency: 0.827  # fit kernels 0.5..0.98
+  write_efficiency: 0.828  # fit kernels 0.5..0.98
 pcie_generation: 3
 die_area_mm2: 815
 energy:
-  tensor_pj_per_flop: 1.45  # fit kernels 0.5..3
-  vector_pj_per_flop: 10.4  # fit kernels 4..25
+  tensor_pj_per_flop: 1.48  # fit kernels 0.5..3
+  vector_pj_per_flop: 10.5  # fit kernels 4..25
 libraries:
   gemm:
-    vector_efficiency: 0.914  # fit kernels 0.5..1
+    vector_efficiency: 1  # fit kernels 0.5..1
   attention: {efficiency: 0.55}  # no FlashAttention-2 before Ampere (?)
