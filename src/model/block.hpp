@@ -26,8 +26,12 @@ struct Exchange {
   std::optional<TokenRouting> routing;  ///< of tokens that travel once to each place, however many experts are there
 };
 
-/// Waits for the exchanges in the background. A program ends with none left.
-struct Join {};
+/// Waits for the exchanges in the background: those with some peers, or all. A program ends with none left.
+struct Join {
+  std::optional<Peers> peers;
+
+  bool waits_for(Peers others) const { return peers.value_or(others) == others; }
+};
 
 using Op = std::variant<Launch, Exchange, Join>;
 using Program = std::vector<Op>;
@@ -48,11 +52,15 @@ struct Parameters {
 struct Weights {
   Parameters all;
   Parameters trained;
-  int matrices = 0;  ///< trained ones; a bucket of gradients holds at least one
+  Parameters packed;          ///< frozen ones that QLoRA keeps in few bits
+  Parameters orthogonalised;  ///< trained ones that Muon updates
+  int matrices = 0;           ///< trained ones; a bucket of gradients holds at least one
 
   Weights& operator+=(const Weights& other) {
     all += other.all;
     trained += other.trained;
+    packed += other.packed;
+    orthogonalised += other.orthogonalised;
     matrices += other.matrices;
     return *this;
   }
@@ -64,9 +72,11 @@ struct Block {
   Program recompute;
   Program backward;
   Program weight_gradients;  ///< where the schedule runs them apart from the backward pass
+  Program update;            ///< once a step, shared among the ranks that shard the optimizer
   Weights weights;
-  Bytes kept;     ///< from the forward to the backward pass
-  Bytes working;  ///< only while the block runs
+  Bytes kept;       ///< from the forward to the backward pass
+  Bytes working;    ///< only while the block runs
+  Bytes offloaded;  ///< kept in the host's memory
   Bytes kept_logits;
   Bytes working_logits;
 };

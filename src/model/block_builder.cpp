@@ -1,6 +1,7 @@
 #include "model/block_builder.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace fabricsim::layers {
 namespace {
@@ -38,7 +39,9 @@ void BlockBuilder::add_weights(Parameters parameters, bool trained, int matrices
 }
 
 Launch BlockBuilder::pass_over(const Kernel& kernel, double host_calls) const {
-  return {.kernel = kernel, .times = setup_.recipe.kernels.pointwise_passes, .host_calls = host_calls};
+  return {.kernel = kernel,
+          .times = setup_.recipe.kernels.pointwise_passes,
+          .host_calls = setup_.recipe.compiled ? std::min(1.0, host_calls) : host_calls};
 }
 
 void BlockBuilder::pointwise(Bytes forward_traffic, Bytes backward_traffic, double host_calls) {
@@ -64,6 +67,52 @@ void BlockBuilder::exchange(Peers peers, Operation operation, Bytes size, std::o
   }
 }
 
+bool BlockBuilder::run_again(Module module, const Mark& start) {
+  if (!setup_.recipe.recompute_modules.has(module)) {
+    return false;
+  }
+  block_.recompute.resize(start.recompute);  // modules within this one do not run twice
+  block_.recompute.insert(block_.recompute.end(), block_.forward.begin() + static_cast<std::ptrdiff_t>(start.forward),
+                          block_.forward.end());
+  return true;
+}
+
+void BlockBuilder::recompute_output(Module module, const Mark& start) { regenerated_ = run_again(module, start); }
+
+void BlockBuilder::recompute_tensors(Module module, const Mark& start, Bytes size) {
+  if (run_again(module, start)) {
+    block_.kept -= size * setup_.recipe.kept_activations;
+    rebuilt_ += size * setup_.recipe.kept_activations;
+  }
+}
+
+void BlockBuilder::recompute_module(Module module, const Mark& start, Bytes input) {
+  if (run_again(module, start)) {
+    const Bytes kept = std::min(block_.kept, start.kept + (start.regenerated ? Bytes(0) : input));
+    rebuilt_ += block_.kept - kept;
+    block_.kept = kept;
+  }
+}
+
+void BlockBuilder::offload_kept() {
+  if (learning_ == Learning::none) {
+    return;
+  }
+  block_.offloaded = std::exchange(block_.kept, Bytes(0));
+  block_.working += 2 * block_.offloaded;  // its own, and its neighbour's on their way
+  block_.forward.emplace(block_.forward.begin(), Exchange{Peers::host, Operation::to_host, block_.offloaded, true});
+  block_.forward.emplace_back(Join{});
+  block_.backward.emplace(block_.backward.begin(), Join{});
+  block_.backward.emplace_back(Exchange{Peers::host, Operation::from_host, block_.offloaded, true});
+}
+
+void BlockBuilder::add_under(const LayerSetup& other, const std::function<void(BlockBuilder&)>& write) {
+  BlockBuilder inner(other, learning_);
+  inner.block_ = std::move(block_);
+  write(inner);
+  block_ = std::move(inner.block_);
+}
+
 void BlockBuilder::recompute_all(Bytes input) {
   block_.recompute = block_.forward;
   block_.working += block_.kept;
@@ -84,6 +133,7 @@ void BlockBuilder::recompute_by_turns() {
 }
 
 Block BlockBuilder::finish() {
+  block_.working += rebuilt_;
   std::reverse(block_.backward.begin(), block_.backward.end());
   if (learning_ == Learning::none) {
     block_.backward.clear();

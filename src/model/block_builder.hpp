@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <initializer_list>
 
 #include "model/block.hpp"
@@ -52,6 +53,28 @@ class BlockBuilder {
   /// A memory-bound kernel as the framework runs it.
   Launch pass_over(const Kernel& kernel, double host_calls = 1) const;
 
+  /// A point of the forward pass.
+  struct Mark {
+    std::size_t forward = 0;
+    std::size_t recompute = 0;
+    Bytes kept;
+    bool regenerated = false;
+  };
+  Mark mark() const { return {block_.forward.size(), block_.recompute.size(), block_.kept, regenerated_}; }
+
+  // If the recipe lists the module, each of these runs all since the mark again before the backward pass.
+  /// The next matrix product then need not keep its input.
+  void recompute_output(Module module, const Mark& start);
+  /// Nor need `size` of what comes next be kept.
+  void recompute_tensors(Module module, const Mark& start, Bytes size);
+  /// Nothing but `input` is kept of it.
+  void recompute_module(Module module, const Mark& start, Bytes input);
+
+  /// What is kept goes to the host beside the next layer, and returns beside that one's backward pass.
+  void offload_kept();
+  /// Adds what `write` adds to a block of another setup.
+  void add_under(const LayerSetup& other, const std::function<void(BlockBuilder&)>& write);
+
   /// Keeps only `input` of all that came before, and runs it all again before the backward pass.
   void recompute_all(Bytes input);
   /// Keeps half, and runs half of each GEMM and all memory-bound kernels again.
@@ -66,10 +89,15 @@ class BlockBuilder {
   Program then_reduce(const Launch& gemm, Bytes size) const;
   Program column_backward(const Linear& linear, const Launch& input_gradient, Bytes gathered);
   void adapter(const Linear& linear);
+  void add_matrix(const Linear& linear);
+  void orthogonalise(const Linear& linear);
+  bool run_again(Module module, const Mark& start);
 
   const LayerSetup& setup_;
   Learning learning_;
-  Block block_;  ///< its backward program is reversed until `finish`
+  Block block_;               ///< its backward program is reversed until `finish`
+  bool regenerated_ = false;  ///< the input of the next matrix product
+  Bytes rebuilt_;             ///< by recomputed modules, for the time of the backward pass
 };
 
 void append(Program& program, const Program& more);

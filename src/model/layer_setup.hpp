@@ -9,6 +9,7 @@ namespace fabricsim::layers {
 
 /// The ranks of a stage that a collective joins. Layers use the first four.
 enum class Peers { tensor, context, expert, expert_tensor, shard, replica, expert_shard, expert_replica, host, site };
+inline constexpr std::size_t kinds_of_peers = static_cast<std::size_t>(Peers::site) + 1;
 
 /// How a layer is split over GPUs.
 struct Sharding {

@@ -5,6 +5,9 @@
 //   rows       GEMM reduce                   [gather] input gradient, weight gradient
 //
 // The gathers exist under sequence parallelism, which also turns each all-reduce into a reduce-scatter.
+#include <algorithm>
+#include <utility>
+
 #include "model/block_builder.hpp"
 
 namespace fabricsim::layers {
@@ -21,6 +24,28 @@ Launch piece_of(Launch launch, double share, bool issues) {
   launch.times *= share;
   launch.host_calls = issues ? launch.host_calls : 0;
   return launch;
+}
+
+/// How a wide tensor becomes the narrow operands of a product and of its weight gradient.
+struct Casting {
+  double reads = 1;          ///< of the wide tensor; two narrow ones are written
+  bool two_layouts = false;  ///< those differ by more than a transposition, so a gather carries both
+  bool after_gather = false;
+};
+
+Casting casting_of(const Recipe& recipe) {
+  if (recipe.matmul == Precision::fp4) {
+    return {.reads = 2, .two_layouts = true};  // NVFP4 has a scale for the tensor above those for each 16
+  }
+  switch (recipe.scaling) {
+    case Scaling::tensor:
+      return {.reads = recipe.kernels.delayed_scaling ? 1.0 : 2.0};
+    case Scaling::row:
+      // Each direction finds its maxima and then casts, and a column's maximum needs every rank's tokens.
+      return {.reads = 4, .after_gather = true};
+    default:
+      return {.two_layouts = true};
+  }
 }
 
 }  // namespace
@@ -65,8 +90,8 @@ Program BlockBuilder::gather_then(Bytes size, const Launch& gemm) const {
     return {Exchange{Peers::tensor, Operation::all_gather, size}, gemm};
   }
   const double slice = 1.0 / setup_.sharding.tensor;
-  return {Exchange{Peers::tensor, Operation::all_gather, size, true}, piece_of(gemm, 1 - slice, true), Join{},
-          piece_of(gemm, slice, false)};
+  return {Exchange{Peers::tensor, Operation::all_gather, size, true}, piece_of(gemm, 1 - slice, true),
+          Join{Peers::tensor}, piece_of(gemm, slice, false)};
 }
 
 Program BlockBuilder::then_reduce(const Launch& gemm, Bytes size) const {
@@ -78,7 +103,7 @@ Program BlockBuilder::then_reduce(const Launch& gemm, Bytes size) const {
   }
   const double slice = 1.0 / setup_.sharding.tensor;
   return {piece_of(gemm, slice, true), Exchange{Peers::tensor, Operation::reduce_scatter, size, true},
-          piece_of(gemm, 1 - slice, false), Join{}};
+          piece_of(gemm, 1 - slice, false), Join{Peers::tensor}};
 }
 
 Program BlockBuilder::column_backward(const Linear& linear, const Launch& input_gradient, Bytes gathered) {
@@ -86,14 +111,14 @@ Program BlockBuilder::column_backward(const Linear& linear, const Launch& input_
   const bool background = setup_.recipe.tensor_overlap != TensorOverlap::none;
   Program ops;
   if (scattered && (trains() || linear.adapted)) {
-    ops = {Exchange{Peers::tensor, Operation::all_gather, gathered, background}, input_gradient, Join{}};
+    ops = {Exchange{Peers::tensor, Operation::all_gather, gathered, background}, input_gradient, Join{Peers::tensor}};
   } else {
     ops = {input_gradient};
   }
   ops.emplace_back(Exchange{Peers::tensor, scattered ? Operation::reduce_scatter : Operation::all_reduce,
                             setup_.activations(linear.tokens, linear.inputs), background});
   append(ops, weight_gradient(linear));
-  ops.emplace_back(Join{});
+  ops.emplace_back(Join{Peers::tensor});
   return ops;
 }
 
@@ -109,6 +134,49 @@ void BlockBuilder::adapter(const Linear& linear) {
             3 * setup_.activations(linear.tokens, linear.inputs));
 }
 
+/// Five Newton-Schulz iterations on the whole matrix's momentum (Jordan et al. 2024). A tensor group shares the work.
+void BlockBuilder::orthogonalise(const Linear& linear) {
+  constexpr double iterations = 5;
+  const Count tensor = linear.split == Split::none ? 1 : setup_.sharding.tensor;
+  const Count inputs = linear.inputs * (linear.split == Split::rows ? tensor : 1);
+  const Count outputs = linear.outputs * (linear.split == Split::columns ? tensor : 1);
+  const Count side = std::min(inputs, outputs);
+  const Count length = std::max(inputs, outputs);
+  for (const auto& [n, k] : {std::pair{side, length}, {side, side}, {length, side}}) {
+    Launch gemm = product({.experts = linear.experts, .wide = true}, side, n, k);
+    gemm.times = iterations / static_cast<double>(tensor);
+    block_.update.emplace_back(gemm);
+  }
+}
+
+/// The matrix's weights, and what makes them ready for each pass.
+void BlockBuilder::add_matrix(const Linear& linear) {
+  const Recipe& recipe = setup_.recipe;
+  const Parameters parameters =
+      linear.experts > 0 ? Parameters{.expert = matrix_size(linear)} : Parameters{.dense = matrix_size(linear)};
+  add_weights(parameters, trains(), static_cast<int>(copies_of(linear)));
+  if (linear.wide) {
+    return;
+  }
+  if (recipe.orthogonalises && trains()) {
+    block_.weights.orthogonalised += parameters;
+    orthogonalise(linear);
+  }
+  const Bytes wide = matrix_size(linear) * element_size(recipe.wide);
+  const bool packed = recipe.lora && recipe.lora->frozen_bits;
+  if (packed) {
+    block_.weights.packed += parameters;
+    const Program unpack{Launch{Elementwise{wide + matrix_size(linear) * recipe.lora->packed_size()}}};
+    forward(unpack);
+    backward(unpack);
+    need(wide);
+  }
+  if (recipe.narrow() && (packed || recipe.casts_weights)) {
+    const Bytes traffic = wide + matrix_size(linear) * element_size(recipe.matmul);
+    pointwise(traffic, traffic);
+  }
+}
+
 void BlockBuilder::linear(const Linear& linear) {
   const Split split = setup_.sharding.tensor > 1 ? linear.split : Split::none;
   const double slice = setup_.sharding.sequence_parallel ? 1.0 / setup_.sharding.tensor : 1;
@@ -122,29 +190,32 @@ void BlockBuilder::linear(const Linear& linear) {
   const Launch gemm = product(linear, rows, linear.outputs, linear.inputs);
   const Launch input_gradient = product(linear, rows, linear.inputs, linear.outputs);
 
-  // A cast reads a tensor and writes it twice, the second time transposed for the weight gradient.
-  const double cast = narrow ? 1 + 2 * narrowing : 0;
-  pointwise(cast * own_input, Bytes(0));
+  const Casting casting = casting_of(setup_.recipe);
+  const double cast = narrow ? casting.reads + 2 * narrowing : 0;
+  const double travels = casting.after_gather ? 1 : narrowing;
+  const double gradient_travels = narrow && casting.two_layouts && trains() ? 2 * travels : travels;
+  pointwise(cast * (casting.after_gather ? input : own_input), Bytes(0));
   if (split == Split::columns) {
-    forward(gather_then(input * narrowing, gemm));
-    backward(column_backward(linear, input_gradient, input * narrowing));
+    forward(gather_then(input * travels, gemm));
+    backward(column_backward(linear, input_gradient, input * travels));
   } else {
     forward(split == Split::rows ? then_reduce(gemm, output) : Program{gemm});
     backward(weight_gradient(linear));
-    backward(split == Split::rows ? gather_then(output * narrowing, input_gradient) : Program{input_gradient});
+    backward(split == Split::rows ? gather_then(output * gradient_travels, input_gradient) : Program{input_gradient});
   }
-  pointwise(Bytes(0), cast * own_output);
+  pointwise(Bytes(0), cast * (casting.after_gather ? output : own_output));
 
   if (!linear.tied) {
-    add_weights(
-        linear.experts > 0 ? Parameters{.expert = matrix_size(linear)} : Parameters{.dense = matrix_size(linear)},
-        trains(), static_cast<int>(copies_of(linear)));
+    add_matrix(linear);
   }
   if (linear.adapted) {
     adapter(linear);
   }
-  if (trains() || linear.adapted) {
-    keep(own_input * narrowing);
+  const Bytes for_gradient = trains() || linear.adapted ? own_input * narrowing : Bytes(0);
+  if (std::exchange(regenerated_, false)) {
+    rebuilt_ += for_gradient;
+  } else {
+    keep(for_gradient);
   }
   need(input + output / linear.pieces);
 }

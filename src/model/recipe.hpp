@@ -1,6 +1,8 @@
 #pragma once
 
+#include <compare>
 #include <optional>
+#include <vector>
 
 #include "core/enum_names.hpp"
 #include "core/quantity.hpp"
@@ -10,6 +12,46 @@ namespace fabricsim {
 
 enum class Recompute { none, selective, full };
 constexpr auto names_of(Recompute /*tag*/) { return std::array{"none", "selective", "full"}; }
+
+/// Parts of a layer that can run again on their own.
+enum class Module { norm, activation, latent, mlp, experts };
+constexpr auto names_of(Module /*tag*/) { return std::array{"norm", "activation", "latent", "mlp", "experts"}; }
+
+/// A set of them. One that holds another is the greater.
+class Modules {
+ public:
+  Modules() = default;
+  explicit Modules(const std::vector<Module>& modules) {
+    for (const Module module : modules) {
+      bits_ |= bit_of(module);
+    }
+  }
+
+  bool has(Module module) const { return (bits_ & bit_of(module)) != 0; }
+  bool holds(Modules other) const { return (bits_ & other.bits_) == other.bits_; }
+  std::vector<Module> list() const {
+    std::vector<Module> modules;
+    for (unsigned index = 0; bits_ >> index != 0; ++index) {
+      if (has(static_cast<Module>(index))) {
+        modules.push_back(static_cast<Module>(index));
+      }
+    }
+    return modules;
+  }
+  auto operator<=>(const Modules&) const = default;
+
+ private:
+  static unsigned bit_of(Module module) { return 1U << static_cast<unsigned>(module); }
+
+  unsigned bits_ = 0;
+};
+
+/// What shares one scale in fp8: a tensor, a row, a tile of 128, or 32 elements in the tensor cores' own format.
+enum class Scaling { tensor, row, block, mx };
+constexpr auto names_of(Scaling /*tag*/) { return std::array{"tensor", "row", "block", "mx"}; }
+
+enum class ContextExchange { ring, all_to_all };
+constexpr auto names_of(ContextExchange /*tag*/) { return std::array{"ring", "all-to-all"}; }
 
 /// What hides tensor-parallel traffic: nothing, the backward pass's other GEMM, or also the GEMM that it feeds.
 enum class TensorOverlap { none, backward, full };
@@ -22,6 +64,10 @@ constexpr auto names_of(LoraTargets /*tag*/) { return std::array{"attention", "a
 struct Lora {
   Count rank = 16;
   LoraTargets targets = LoraTargets::all;
+  std::optional<int> frozen_bits;  ///< QLoRA
+
+  /// Of a frozen weight with its share of the scales, which take 0.127 bits (Dettmers et al. 2023).
+  Bytes packed_size() const { return Bytes((frozen_bits.value_or(0) + 0.127) / 8); }
 };
 
 struct FrameworkKernels {
@@ -34,6 +80,7 @@ struct FrameworkKernels {
   bool recomputes_by_turns = false;
   bool fused_loss = false;
   bool fused_gradient_accumulation = false;
+  bool delayed_scaling = true;
 };
 
 /// How the software runs a model's layers: all that they need to know of a job and its framework, with every choice
@@ -42,9 +89,13 @@ struct Recipe {
   Precision matmul = Precision::bf16;  ///< of the layers' GEMMs
   Precision wide = Precision::bf16;    ///< of everything else
   bool flash_attention = true;
+  std::optional<Precision> narrow_attention;  ///< of its two products, where that is not `wide`
+  Scaling scaling = Scaling::tensor;
+  bool compiled = false;
   FrameworkKernels kernels;
 
   TensorOverlap tensor_overlap = TensorOverlap::none;
+  ContextExchange context_exchange = ContextExchange::ring;
   bool overlaps_experts = false;  ///< another micro-batch hides the experts' all-to-alls
   bool deduplicate_dispatch = false;
   bool shard_logits = true;
@@ -56,6 +107,11 @@ struct Recipe {
   int frozen_layers = 0;
   bool dropout = false;
   Recompute recompute = Recompute::none;
+  std::optional<int> recompute_layers;
+  Modules recompute_modules;
+  bool offloads_activations = false;
+  bool casts_weights = false;   ///< they arrive wide before every pass, as under ZeRO 3
+  bool orthogonalises = false;  ///< Muon
   int loss_chunks = 1;
   Bytes gradient_size{2};
   bool splits_backward = false;  ///< weight gradients run apart from the backward pass

@@ -1,4 +1,5 @@
 #include <map>
+#include <tuple>
 #include <utility>
 
 #include "model/layer_list.hpp"
@@ -51,7 +52,14 @@ Block embedding_block(const LayerSetup& setup) {
   return block.finish();
 }
 
-Block layer_block(const LayerSetup& setup, const Layer& layer, bool frozen) {
+/// `recompute_layers` are spread evenly, so that each stage of a pipeline has its share.
+bool recomputes_whole(const LayerSetup& setup, int index) {
+  const int layers = setup.model.layers;
+  const int chosen = setup.recipe.recompute == Recompute::full ? setup.recipe.recompute_layers.value_or(layers) : 0;
+  return index * chosen % layers < chosen;
+}
+
+Block layer_block(const LayerSetup& setup, const Layer& layer, bool frozen, bool recomputed) {
   const Model& model = setup.model;
   BlockBuilder block(setup, frozen ? Learning::none : learning_above_frozen(setup));
   const Count vectors = weights_of(model, layer).vectors_with(model.experts / setup.sharding.expert);
@@ -66,19 +74,24 @@ Block layer_block(const LayerSetup& setup, const Layer& layer, bool frozen) {
   // The first of two parts has one norm, and the last part the rest.
   int norms = norms_of(model, layer);
   for (std::size_t part = 0; part < layer.size; ++part) {
+    const BlockBuilder::Mark start = block.mark();
     for (const int left = part + 1 < layer.size ? norms - 1 : 0; norms > left; --norms) {
       block.norm(setup.residual_tokens(), model.hidden);
     }
+    block.recompute_output(Module::norm, start);
     sublayer_of(layer.slots[part]).add(block);
     add_residual(block);
   }
 
   block.forward({Join{}});
   block.backward(hidden_traffic);
-  if (setup.recipe.recompute == Recompute::full) {
+  if (recomputed) {
     block.recompute_all(setup.residual_stream());
   } else if (setup.recipe.recompute == Recompute::selective && setup.recipe.kernels.recomputes_by_turns) {
     block.recompute_by_turns();
+  }
+  if (setup.recipe.offloads_activations) {
+    block.offload_kept();
   }
   return block.finish();
 }
@@ -148,13 +161,14 @@ Block loss_block(const LayerSetup& setup) {
 Network transformer_network(const LayerSetup& setup) {
   Network network{.kinds = {}, .sequence = {0}};
   network.kinds.push_back(embedding_block(setup));
-  std::map<std::pair<Layer, bool>, int> built;
+  std::map<std::tuple<Layer, bool, bool>, int> built;
   int index = 0;
   for (const Layer& layer : layers_of(setup.model)) {
+    const bool recomputed = recomputes_whole(setup, index);
     const bool frozen = index++ < setup.recipe.frozen_layers;
-    const auto [kind, is_new] = built.try_emplace({layer, frozen}, static_cast<int>(network.kinds.size()));
+    const auto [kind, is_new] = built.try_emplace({layer, frozen, recomputed}, static_cast<int>(network.kinds.size()));
     if (is_new) {
-      network.kinds.push_back(layer_block(setup, layer, frozen));
+      network.kinds.push_back(layer_block(setup, layer, frozen, recomputed));
     }
     network.sequence.push_back(kind->second);
   }

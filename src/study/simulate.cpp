@@ -228,7 +228,7 @@ Seconds step_time_of(const Simulation& simulation) {
 
 const StageMemory& fullest_stage(const StepFacts& facts) {
   return *std::min_element(facts.memory.begin(), facts.memory.end(), [](const StageMemory& a, const StageMemory& b) {
-    return a.capacity - a.peak - a.reserve < b.capacity - b.peak - b.reserve;
+    return std::pair(a.fits(), b.gpu_excess()) < std::pair(b.fits(), a.gpu_excess());
   });
 }
 

@@ -1,5 +1,6 @@
 # NVIDIA DGX-1: a hybrid cube mesh. Each of four PCIe switches holds two GPUs and one NIC (published nvidia-smi matrices).
 gpu: p100-sxm2
+host_memory_size: 512 GiB  # NVIDIA's datasheet
 gpus: 8
 interconnect: cube-mesh
 nics: 4

@@ -1,6 +1,7 @@
 # NVIDIA DGX-2: two boards of eight GPUs and six NVSwitches, joined at full rate, under two levels of PCIe switches
 # (kontronn.com, nccl-tests#78).
 gpu: v100-sxm2-32gb
+host_memory_size: 1536 GiB  # NVIDIA's datasheet
 gpus: 16
 interconnect: nvswitch
 switch_chips: 12

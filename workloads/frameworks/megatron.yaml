@@ -10,6 +10,7 @@ supports:
   schedules: [1f1b, interleaved]
   zero: [0, 1]
   recompute: [none, selective, full]
+  recompute_modules: [norm, activation, latent, mlp, experts]
 defaults: {zero: 1, sequence_parallel: true}
 overlap: {tensor: backward, gradients: true, weights: true, pipeline: true}
 kernels:

@@ -52,6 +52,7 @@ struct Node {
   std::optional<Bandwidth> nic_speed;
   bool nics_on_gpu = false;
   bool confidential = false;
+  std::optional<Bytes> host_memory_size;
   Pcie pcie;
 };
 

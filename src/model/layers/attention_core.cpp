@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
 namespace fabricsim::layers {
 namespace {
@@ -24,7 +25,7 @@ Attention local_attention(const LayerSetup& setup, const Sequences& group, const
           .window = reach != Reach::all && setup.model.window < keys ? setup.model.window : 0,
           .causal = !setup.model.encoder,
           .fused = setup.recipe.flash_attention,
-          .precision = setup.recipe.wide,
+          .precision = setup.recipe.narrow_attention.value_or(setup.recipe.wide),
           .kv_cache = !setup.recipe.trains};
 }
 
@@ -70,7 +71,7 @@ Program attend_around_ring(const BlockBuilder& block, const Sequences& group, co
     const Bytes size = (backward ? 2 : 1) * for_queries(setup, own, own.kv_heads * (own.head_dim + own.value_dim));
     ops.emplace_back(Exchange{Peers::context, Operation::send_recv, size, true});
     append(ops, attend(block, slice, backward));
-    ops.emplace_back(Join{});
+    ops.emplace_back(Join{Peers::context});
     ops.emplace_back(block.pass_over(Elementwise{3 * for_queries(setup, own, own.heads * own.value_dim)}, 2));
 
     const Sequences local{group.count, own.sequence, std::max<Count>(0, own.kv_sequence - own.sequence)};
@@ -91,7 +92,13 @@ void add_group_attention(BlockBuilder& block, const Sequences& group, const Head
   const Program forward = attend_around_ring(block, group, own, reach, false);
   block.forward(forward);
   block.backward(attend_around_ring(block, group, own, reach, true));
-  block.keep(for_queries(setup, own, own.heads * own.head_dim + own.kv_heads * (own.head_dim + own.value_dim)));
+  const Bytes inputs =
+      for_queries(setup, own, own.heads * own.head_dim + own.kv_heads * (own.head_dim + own.value_dim));
+  const double narrowing = element_size(own.precision) / element_size(recipe.wide);
+  block.keep(narrowing * inputs);
+  if (recipe.narrow_attention) {
+    block.pointwise((1 + narrowing) * inputs, (1 + narrowing) * for_queries(setup, own, own.heads * own.value_dim));
+  }
   if (recipe.narrow() || (!block.trains() && !recipe.lora)) {
     block.keep(for_queries(setup, own, own.heads * own.value_dim));  // else the projection keeps the output
   }
@@ -105,6 +112,24 @@ void add_group_attention(BlockBuilder& block, const Sequences& group, const Head
     block.keep(stored);
     block.need(scores);
   }
+}
+
+/// DeepSpeed-Ulysses (Jacobs et al. 2023): ranks trade their slice of the sequence for a share of the heads, and back.
+void attend_by_heads(BlockBuilder& block, const Heads& own,
+                     const std::function<void(BlockBuilder&, const Heads&)>& attend_whole) {
+  const LayerSetup& setup = block.setup();
+  const Heads share = own.split(setup.sharding.context);
+  const auto trade = [&](Count width) {
+    const Bytes size = setup.sharding.context * setup.activations(setup.tokens(), width);
+    block.pointwise(2 * size, 2 * size);  // puts each rank's part together
+    block.exchange(Peers::context, Operation::all_to_all, size);
+  };
+  trade(share.queries * share.key_size);
+  trade(share.keys * (share.key_size + share.value_size));
+  LayerSetup whole = setup;
+  whole.sharding.context = 1;
+  block.add_under(whole, [&](BlockBuilder& inner) { attend_whole(inner, share); });
+  trade(share.queries * share.value_size);
 }
 
 }  // namespace
@@ -157,7 +182,13 @@ void add_positions(BlockBuilder& block, const Heads& own) {
 }
 
 void add_attention_core(BlockBuilder& block, const Heads& own, Reach reach) {
-  for (const Sequences& group : block.setup().batch.groups) {
+  const LayerSetup& setup = block.setup();
+  if (setup.sharding.context > 1 && setup.recipe.context_exchange == ContextExchange::all_to_all) {
+    attend_by_heads(block, own,
+                    [&](BlockBuilder& inner, const Heads& share) { add_attention_core(inner, share, reach); });
+    return;
+  }
+  for (const Sequences& group : setup.batch.groups) {
     add_group_attention(block, group, own, reach);
   }
 }

@@ -94,7 +94,11 @@ class ExpertsLayer final : public Sublayer {
             .expert_vectors = routed.vectors};
   }
 
-  void add(BlockBuilder& block) const override { add_experts(block); }
+  void add(BlockBuilder& block) const override {
+    const BlockBuilder::Mark start = block.mark();
+    add_experts(block);
+    block.recompute_module(Module::experts, start, block.setup().residual_stream());
+  }
   Program hidden_traffic(const LayerSetup& setup) const override { return hidden_expert_traffic(setup); }
 };
 

@@ -60,10 +60,14 @@ class LatentAttentionLayer final : public Sublayer {
     block.linear({setup.residual_tokens(), model.hidden, ranks + latent.rope_dim, Split::none, 0, adapted});
     block.norm(setup.residual_tokens(), ranks);
     const Count query_inputs = latent.query_rank > 0 ? latent.query_rank : model.hidden;
+    const BlockBuilder::Mark latents = block.mark();
     block.linear({tokens, query_inputs, own.queries * own.key_size, Split::columns, 0, adapted});
     const Count key_and_value = own.key_size - latent.rope_dim + own.value_size;
     block.linear({tokens, latent.kv_rank, own.queries * key_and_value, Split::columns, 0, adapted});
     add_positions(block, own);
+    const Bytes element = element_size(setup.recipe.narrow_attention.value_or(setup.recipe.wide));
+    block.recompute_tensors(Module::latent, latents,
+                            element * static_cast<double>(tokens * own.queries * (2 * own.key_size + own.value_size)));
     add_attention_core(block, own, reach_);
     block.linear({tokens, own.queries * own.value_size, model.hidden, Split::rows, 0, adapted});
   }

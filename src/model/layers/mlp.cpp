@@ -8,7 +8,11 @@ namespace {
 class MlpLayer final : public Sublayer {
  public:
   WeightCount weights(const Model& model) const override { return mlp_weights(model, model.hidden, model.ffn_width()); }
-  void add(BlockBuilder& block) const override { add_mlp(block, block.setup().model.ffn_width()); }
+  void add(BlockBuilder& block) const override {
+    const BlockBuilder::Mark start = block.mark();
+    add_mlp(block, block.setup().model.ffn_width());
+    block.recompute_module(Module::mlp, start, block.setup().residual_stream());
+  }
 };
 
 }  // namespace
@@ -25,8 +29,10 @@ void add_two_matrices(BlockBuilder& block, Linear up, const Linear& down) {
   const double branches = setup.model.gated ? 2 : 1;
   up.outputs = setup.model.gated ? 2 * down.inputs : down.inputs;
   block.linear(up);
+  const BlockBuilder::Mark start = block.mark();
   block.pointwise((branches + 1) * inner, (2 * branches + 1) * inner);
   block.keep(branches * inner);
+  block.recompute_output(Module::activation, start);
   block.linear(down);
 }
 

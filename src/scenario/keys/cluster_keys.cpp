@@ -67,6 +67,9 @@ Keys keys_of(Node& node) {
           .by_default("the usual one for the PCIe generation")
           .notable(),
       key("nics_on_gpu", node.nics_on_gpu, "Whether the NICs are ports of the GPUs themselves, with no PCIe between."),
+      key("host_memory_size", node.host_memory_size, "The host's memory, which must hold what a job offloads.")
+          .between(1e6, 1e18)
+          .by_default("not checked"),
       key("confidential", node.confidential, "Confidential computing: what leaves a GPU is encrypted."),
       key("pcie", node.pcie, "The PCIe tree."),
   };

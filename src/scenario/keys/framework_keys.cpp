@@ -13,7 +13,10 @@ Keys keys_of(FrameworkSupport& supports) {
       key("hybrid_sharding", supports.hybrid_sharding, "Sharding within groups, with replicas across them."),
       key("schedules", supports.schedules, "Its pipeline schedules; none if it has no pipelines."),
       key("zero", supports.zero, "Its ZeRO stages.").between(0, 3),
+      key("pipeline_zero", supports.pipeline_zero, "The highest ZeRO stage in a pipeline; a higher one runs as this.")
+          .between(1, 3),
       key("recompute", supports.recompute, "Its kinds of recomputation."),
+      key("recompute_modules", supports.recompute_modules, "The modules that it can recompute on their own."),
   };
 }
 
@@ -59,6 +62,8 @@ Keys keys_of(FrameworkKernels& kernels) {
       key("fused_loss", kernels.fused_loss, "Cross entropy is one kernel, and makes no fp32 copy of the logits."),
       key("fused_gradient_accumulation", kernels.fused_gradient_accumulation,
           "A weight gradient's GEMM adds into the gradient buffer itself."),
+      key("delayed_scaling", kernels.delayed_scaling,
+          "A tensor's fp8 scale comes from earlier steps, so no pass looks for its maximum."),
   };
 }
 
@@ -87,6 +92,8 @@ Keys keys_of(FrameworkCommunication& communication) {
       key("balance_stages", communication.balance_stages, "The last stage gives up layers to make up for the loss."),
       key("deduplicate_dispatch", communication.deduplicate_dispatch,
           "DeepEP: a token travels once to each GPU or NVLink domain, however many of its experts are there."),
+      key("narrow_gathers", communication.narrow_gathers,
+          "Under fp8 with a scale for each tensor or block, ZeRO gathers the weights in fp8."),
   };
 }
 
@@ -96,6 +103,11 @@ Keys keys_of(FrameworkMemory& memory) {
       key("kept_activations", memory.kept_activations,
           "Activations kept for the backward pass, over those that fused kernels need.")
           .between(0.1, 20),
+      key("whole_pipeline_gradients", memory.whole_pipeline_gradients,
+          "In a pipeline, ZeRO 2 and 3 keep gradients whole until the last micro-batch."),
+      key("fragments", memory.fragments,
+          "What the allocator holds beyond the peak, as a share of what comes and goes in a step.")
+          .between(0, 10),
       key("reserve", memory.reserve, "The share of memory lost to the driver, NCCL and the allocator's fragments.")
           .between(0, 0.9),
   };
@@ -124,6 +136,15 @@ Keys keys_of(FrameworkChecks& checked) {
       key("gpus", checked.gpus, "The GPUs of published runs."),
       key("most_gpus", checked.most_gpus, "The largest published run of this framework; 0 for none.")
           .between(0, limits::gpus),
+      key("spread", checked.spread, "Half of the range of a step that only computes, as a natural logarithm.")
+          .between(0, 2),
+      key("waiting_spread", checked.waiting_spread,
+          "What a step that only waits for links and hosts adds to that, in quadrature.")
+          .between(0, 2),
+      key("unchecked_spread", checked.unchecked_spread, "What each thing that no run has checked adds.").between(0, 2),
+      key("layout_share", checked.layout_share,
+          "The share of the range that two layouts on the same GPUs and software do not have in common.")
+          .between(0, 1),
   };
 }
 

@@ -9,7 +9,7 @@ Keys keys_of(Parallel& parallel) {
   return {
       key("tensor", parallel.tensor, "GPUs that split each layer's matrices.").between(1, limits::gpus),
       key("pipeline", parallel.pipeline, "Stages that split the layers.").between(1, limits::gpus),
-      key("context", parallel.context, "GPUs that split each sequence, with ring attention.").between(1, 4096),
+      key("context", parallel.context, "GPUs that split each sequence.").between(1, 4096),
       key("expert", parallel.expert, "GPUs that split the experts, carved from context x data.")
           .between(1, limits::gpus),
       key("data", parallel.data, "Copies of the model that split the batch. GPUs beyond the product stay idle.")
@@ -30,6 +30,10 @@ Keys keys_of(Lora& lora) {
   return {
       key("rank", lora.rank, "Inner width of each adapter.").between(1, 4096),
       key("targets", lora.targets, "The projections that get adapters. Routed experts never do."),
+      key("frozen_bits", lora.frozen_bits,
+          "QLoRA: the layers' frozen matrices are stored in so many bits, and unpacked for each pass.")
+          .between(2, 8)
+          .by_default("not packed"),
   };
 }
 
@@ -42,6 +46,10 @@ Keys keys_of(Training& training) {
       key("precision", training.precision, "Of the layers' GEMMs: fp32, tf32, fp16, bf16, fp8 or fp4.")
           .by_default("bf16, or on older GPUs fp16 or fp32")
           .notable(),
+      key("scaling", training.scaling, "What shares one scale in fp8.").by_default("tensor").notable(),
+      key("attention_precision", training.attention_precision,
+          "Of attention's own two products: fp8, or that of the activations.")
+          .by_default("that of the activations"),
       key("sequence", training.sequence, "Tokens in a sequence.")
           .between(1, 1 << 24)
           .by_default("the model's learned positions, or else 4096")
@@ -72,15 +80,30 @@ Keys keys_of(Training& training) {
       key("recompute", training.recompute,
           "What the backward pass computes again: nothing, attention, or whole layers.")
           .notable(),
+      key("recompute_layers", training.recompute_layers, "How many of the model's layers `recompute: full` applies to.")
+          .between(0, 2048)
+          .by_default("all"),
+      key("recompute_modules", training.recompute_modules,
+          "Parts of each layer that run again in the backward pass, to keep less."),
+      key("context_exchange", training.context_exchange,
+          "How context ranks share attention: keys go around a ring, or ranks trade tokens for heads."),
+      key("cuda_graphs", training.cuda_graphs,
+          "What the host replays in place of issuing it: each layer but its routed experts, or all passes.")
+          .notable(),
+      key("compile", training.compile, "torch.compile: one fused kernel for each norm, activation, cast and loss."),
       key("flash_attention", training.flash_attention, "Whether attention is fused, and never stores its scores.")
           .by_default("the framework's, from Ampere on and in 16 bits or fewer"),
       key("expert_imbalance", training.expert_imbalance, "Tokens on the fullest GPU of an expert group, over the mean.")
-          .between(1, 64),
+          .between(1, 64)
+          .notable(),
       key("loss_chunks", training.loss_chunks, "Pieces in which logits and loss are computed, to save memory.")
           .between(1, 4096),
-      key("optimizer", training.optimizer, "Adam keeps two moments, and SGD one.")
+      key("optimizer", training.optimizer,
+          "Adam keeps two moments, and SGD one. Muon keeps one for each matrix, and orthogonalises it.")
           .by_default("adam, or sgd for a model of images"),
-      key("offload", training.offload, "What lives in host memory and is updated there."),
+      key("optimizer_precision", training.optimizer_precision, "Of the optimizer's moments: fp32, bf16 or fp16."),
+      key("offload", training.offload,
+          "What lives in the host's memory. Weights take the optimizer along, and need ZeRO 3."),
       key("lora", training.lora, "Freezes every weight, and trains low-rank adapters."),
       key("frozen_layers", training.frozen_layers, "Leading layers that are not trained, and with them the embedding.")
           .between(0, 2048),

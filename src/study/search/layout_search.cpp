@@ -156,9 +156,11 @@ class LayoutSearch {
   std::optional<NearMiss> miss_of(const Training& training, int thread) {
     std::optional<NearMiss> miss;
     for (const StageMemory& stage : estimators_.of(thread).memory(training)) {
-      const Bytes excess = stage.peak + stage.reserve - stage.capacity;
+      const Bytes excess = stage.excess();
       if (excess > (miss ? miss->excess : Bytes())) {
-        miss = NearMiss{.excess = excess, .capacity = stage.capacity};
+        const bool on_host = stage.gpu_excess() <= Bytes(0);
+        miss =
+            NearMiss{.excess = excess, .capacity = on_host ? stage.host - excess : stage.capacity, .on_host = on_host};
       }
     }
     if (miss) {
@@ -206,13 +208,13 @@ class LayoutSearch {
       return {.near_miss = std::move(miss)};
     }
     // Recomputation only adds work to a layout that fits with less.
-    for (const Recompute less : space_.recomputes()) {
-      training.recompute = less;
-      if (goal_.one_for_each_split && less < candidate.recompute && estimators_.of(thread).fits(training)) {
+    for (const Recomputation& less : space_.recomputes()) {
+      less.apply(training);
+      if (goal_.one_for_each_split && less.is_within(candidate.recompute) && estimators_.of(thread).fits(training)) {
         return {};
       }
     }
-    training.recompute = candidate.recompute;
+    candidate.recompute.apply(training);
     const Seconds step = space_.correction() * estimators_.of(thread).lower_bound(training);
     return {{{step / static_cast<double>(candidate.global_batch), candidate}}};
   }

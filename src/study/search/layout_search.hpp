@@ -16,6 +16,7 @@ struct NearMiss {
   std::string layout;
   Bytes excess;
   Bytes capacity;
+  bool on_host = false;  ///< those are of a node's memory, and not a GPU's
 };
 
 struct SearchCounts {

@@ -99,11 +99,34 @@ LayoutSpace::LayoutSpace(const Cluster& cluster, const Workload& workload, Searc
   sites_train_apart_ = cluster.site_count() > 1 && job_.training.sync_every > 1;
   list_widths();
   list_batch_sizes();
-  recomputes_ = job_.training.framework.supports.recompute;
-  if (is_fixed(LayoutKey::recompute) || recomputes_.empty()) {
-    recomputes_ = {job_.training.recompute};
+  list_recomputes();
+}
+
+/// Modules join in order of what they cost for the memory that they save.
+void LayoutSpace::list_recomputes() {
+  const Training& own = job_.training;
+  const FrameworkSupport& supports = own.framework.supports;
+  if (is_fixed(LayoutKey::recompute) || supports.recompute.empty()) {
+    recomputes_ = {{own.recompute, Modules(own.recompute_modules)}};
+    return;
   }
-  std::sort(recomputes_.begin(), recomputes_.end());
+  std::set<Recomputation> found;
+  for (const Recompute layers : supports.recompute) {
+    found.insert({layers});
+  }
+  const std::vector<std::pair<bool, std::vector<Module>>> rungs{
+      {true, {Module::norm, Module::activation}},
+      {model().latent.has_value(), {Module::latent}},
+      {true, {model().experts > 0 ? Module::experts : Module::mlp}}};
+  std::vector<Module> modules;
+  for (const auto& [applies, more] : rungs) {
+    if (applies && architecture_of(model()).has_sequences) {
+      std::copy_if(more.begin(), more.end(), std::back_inserter(modules),
+                   [&](Module module) { return offers(supports.recompute_modules, module); });
+      found.insert({found.begin()->layers, Modules(modules)});
+    }
+  }
+  recomputes_.assign(found.begin(), found.end());
 }
 
 void LayoutSpace::fill_batch(int gpus) {
@@ -266,14 +289,19 @@ std::vector<int> LayoutSpace::zero_stages(const Split& split) const {
   const Framework& framework = job_.training.framework;
   const int own = job_.training.zero.value_or(framework.defaults.zero);
   std::vector<int> stages = framework.supports.zero;
+  if (job_.training.offload == Offload::weights) {
+    return {3};
+  }
   if (is_fixed(LayoutKey::zero) || stages.empty()) {
     return {own};
   }
   std::sort(stages.begin(), stages.end());
-  // One replica has nothing to shard, and a pipeline runs ZeRO 2 and 3 as ZeRO 1.
+  // One replica has nothing to shard, and a pipeline may run a high stage as a lower one.
   const bool is_alone = split.data * split.width.context == 1;
   const int least = stages.front();
-  std::erase_if(stages, [&](int zero) { return zero > least && (is_alone || (zero > 1 && split.pipeline > 1)); });
+  std::erase_if(stages, [&](int zero) {
+    return zero > least && (is_alone || (zero > framework.supports.pipeline_zero && split.pipeline > 1));
+  });
   return stages;
 }
 
@@ -304,7 +332,7 @@ std::vector<Candidate> LayoutSpace::variants(const Candidate& schedule) const {
   std::vector<Candidate> found;
   for (const int zero : zero_stages(schedule.split)) {
     for (const int shard : shards(schedule.split, zero)) {
-      for (const Recompute recompute : recomputes_) {
+      for (const Recomputation& recompute : recomputes_) {
         found.push_back({schedule.split, recompute, schedule.virtual_stages, zero, shard, schedule.micro_batch,
                          schedule.global_batch});
       }
@@ -339,7 +367,10 @@ Training LayoutSpace::training(const Candidate& candidate) const {
   }
   training.virtual_stages = candidate.virtual_stages;
   training.zero = candidate.zero;
-  training.recompute = candidate.recompute;
+  candidate.recompute.apply(training);
+  if (!is_fixed(LayoutKey::recompute)) {
+    training.recompute_layers.reset();
+  }
   training.micro_batch = candidate.micro_batch;
   training.global_batch = candidate.global_batch;
   return training;

@@ -57,10 +57,27 @@ struct Split {
   auto operator<=>(const Split&) const = default;
 };
 
+/// What runs again in the backward pass.
+struct Recomputation {
+  Recompute layers = Recompute::none;
+  Modules modules;
+
+  /// Whether it runs a part of what the other does, and nothing else.
+  bool is_within(const Recomputation& other) const {
+    return *this != other &&
+           (other.layers == Recompute::full || (layers <= other.layers && other.modules.holds(modules)));
+  }
+  void apply(Training& training) const {
+    training.recompute = layers;
+    training.recompute_modules = modules.list();
+  }
+  auto operator<=>(const Recomputation&) const = default;
+};
+
 /// One layout. Of two that are equally fast, the lesser is the simpler.
 struct Candidate {
   Split split;
-  Recompute recompute = Recompute::none;
+  Recomputation recompute;
   int virtual_stages = 1;
   int zero = 0;
   int shard = 0;  ///< 0 for all replicas
@@ -89,7 +106,7 @@ class LayoutSpace {
   Count sequence() const { return sequence_; }
 
   const std::vector<Width>& widths() const { return widths_; }
-  const std::vector<Recompute>& recomputes() const { return recomputes_; }  ///< least first
+  const std::vector<Recomputation>& recomputes() const { return recomputes_; }  ///< least first
   const std::vector<Count>& micro_batches() const { return micro_batches_; }
   /// Of every layout that has a pipeline.
   const ScheduleRule& schedule_rule() const { return rule_of(job_.training.schedule.value_or(Schedule::one_f_one_b)); }
@@ -110,6 +127,7 @@ class LayoutSpace {
   std::set<int> expert_tensor_sizes(int tensor) const;
   void list_widths();
   void list_batch_sizes();
+  void list_recomputes();
   std::vector<Count> global_batches(Count round) const;
   bool has_two_orders(const Split& split) const;
   std::vector<int> zero_stages(const Split& split) const;
@@ -124,7 +142,7 @@ class LayoutSpace {
   std::vector<Width> widths_;
   std::vector<int> data_sizes_;
   std::vector<Count> micro_batches_;
-  std::vector<Recompute> recomputes_;
+  std::vector<Recomputation> recomputes_;
   int domain_gpus_ = 1;
   bool network_blocks_ = false;
   bool sites_train_apart_ = false;

@@ -43,6 +43,8 @@ bool same_layout(const JobResult& a, const JobResult& b) {
   const StepFacts& second = b.training.value();
   return split_of(a) == split_of(b) && first.layout == second.layout &&
          first.training.recompute == second.training.recompute &&
+         Modules(first.training.recompute_modules) == Modules(second.training.recompute_modules) &&
+         first.training.recompute_layers == second.training.recompute_layers &&
          first.training.stage_layers == second.training.stage_layers;
 }
 

@@ -40,8 +40,34 @@ std::vector<std::string> unsupported_features(const Setup& setup) {
       {!lists(supports.zero, layout.zero), fmt::format("ZeRO {}", layout.zero)},
       {!lists(supports.recompute, setup.training.recompute),
        fmt::format("{} recomputation", name_of(setup.training.recompute))},
+      {!Modules(supports.recompute_modules).holds(Modules(setup.training.recompute_modules)),
+       "recomputation by module"},
   });
 }
+
+/// Keys that the job gives in vain.
+std::vector<std::string> idle_keys(const Setup& setup) {
+  const Training& training = setup.training;
+  const Modules modules(training.recompute_modules);
+  return those_found({
+      {training.scaling && setup.matmul != Precision::fp8, "training.scaling without fp8"},
+      {training.context_exchange != ContextExchange::ring && setup.layout.context == 1,
+       "training.context_exchange without context parallelism"},
+      {modules.has(Module::latent) && !setup.model.latent, "recomputing `latent` without latent attention"},
+      {modules.has(Module::experts) && setup.model.experts == 0, "recomputing `experts` without experts"},
+      {!training.recompute_modules.empty() && training.recompute == Recompute::full && !training.recompute_layers,
+       "training.recompute_modules where every layer is recomputed"},
+  });
+}
+
+bool lacks_mx(const Setup& setup) {
+  const std::vector<Hardware::Share> gpus = setup.hardware.gpus_at(0, setup.layout.gpus());
+  return setup.training.scaling == Scaling::mx && setup.matmul == Precision::fp8 &&
+         std::any_of(gpus.begin(), gpus.end(),
+                     [](const Hardware::Share& share) { return !supports(*share.gpu, Precision::fp4); });
+}
+
+}  // namespace
 
 std::vector<std::string> unchecked_features(const Setup& setup) {
   const Layout& layout = setup.layout;
@@ -51,15 +77,15 @@ std::vector<std::string> unchecked_features(const Setup& setup) {
       {checked.most_gpus == 0, "the framework " + setup.framework.name},
       {checked.most_gpus > 0 && layout.gpus() > checked.most_gpus,
        fmt::format("{} on more than {}", setup.framework.name, counted(checked.most_gpus, "GPU"))},
-      {setup.matmul == Precision::fp4, "fp4"},
       {!is_default_order(layout.schedule), fmt::format("{} pipelines", name_of(layout.schedule))},
-      {layout.context > 2, "context parallelism over more than 2 GPUs"},
+      {layout.context > 8, "context parallelism over more than 8 GPUs"},
       {layout.shard < layout.replicas(), "hybrid sharding"},
-      {setup.model.latent.has_value(), "latent attention"},
-      {setup.model.window > 0 && setup.model.window < layout.sequence, "sliding windows"},
-      {training.lora || training.frozen_layers > 0, "frozen weights"},
+      {layout.pipeline > 1 && (setup.zero == 3 || setup.shards_gradients()),
+       fmt::format("ZeRO {} in a pipeline", setup.zero)},
+      {training.frozen_layers > 0, "frozen layers"},
+      {training.lora && training.lora->frozen_bits, "QLoRA"},
+      {setup.optimizer == Optimizer::muon, "Muon"},
       {training.loss_chunks > 1, "a chunked loss"},
-      {training.offload != Offload::none, "offload"},
   });
   for (const Hardware::Share& share : setup.hardware.gpus_at(0, layout.gpus())) {
     const std::string text = "the " + share.gpu->name;
@@ -70,14 +96,13 @@ std::vector<std::string> unchecked_features(const Setup& setup) {
   return found;
 }
 
-}  // namespace
-
-std::vector<std::string> cautions_of(const Setup& setup) {
+std::vector<std::string> cautions_of(const Setup& setup, const StepFacts& facts) {
   const Layout& layout = setup.layout;
   const Training& training = setup.training;
   const int idle = setup.hardware.size() - layout.gpus();
   const std::vector<std::string> unsupported = unsupported_features(setup);
-  const std::vector<std::string> unchecked = unchecked_features(setup);
+  const std::vector<std::string> in_vain = idle_keys(setup);
+  const auto has_unknown_host = [](const StageMemory& stage) { return stage.host > Bytes(0) && !stage.host_capacity; };
   return those_found({
       {idle > 0,
        fmt::format("The layout leaves {} of the {} GPUs idle.", with_commas(idle), with_commas(setup.hardware.size()))},
@@ -85,13 +110,18 @@ std::vector<std::string> cautions_of(const Setup& setup) {
            (training.virtual_stages.value_or(1) > 1 || training.schedule.value_or(layout.schedule) != layout.schedule),
        "Without a pipeline, the schedule and the virtual stages have no effect."},
       {setup.zero != layout.zero,
-       fmt::format("A pipeline keeps weights and gradients whole through a step, so ZeRO {} runs as ZeRO 1.",
-                   layout.zero)},
+       fmt::format("In a pipeline of {}, ZeRO {} runs as ZeRO {}.", setup.framework.name, layout.zero, setup.zero)},
+      {!in_vain.empty(), fmt::format("Without effect: {}.", join(in_vain, "; "))},
+      {lacks_mx(setup), "Simulated as if the GPUs' tensor cores had mx scaling; before Blackwell, use block."},
+      {std::any_of(facts.memory.begin(), facts.memory.end(), has_unknown_host),
+       "Whether the host holds what is offloaded was not checked; give cluster.node.host_memory_size."},
       {setup.model.positions > 0 && layout.sequence > setup.model.positions,
        fmt::format("The sequence is longer than the model's {} learned positions.",
                    with_commas(setup.model.positions))},
       {!unsupported.empty(), fmt::format("Simulated as if {} had: {}.", setup.framework.name, join(unsupported, "; "))},
-      {!unchecked.empty(), fmt::format("Not checked against a published training run: {}.", join(unchecked, "; "))},
+      {!facts.unchecked.empty(),
+       fmt::format("Not checked against a published training run, which widens the range: {}.",
+                   join(facts.unchecked, "; "))},
   });
 }
 

@@ -57,10 +57,15 @@ std::vector<Bucket> buckets_of(const StepPlan& plan, int chunk) {
 
 std::vector<Exchange> weight_gathers(const Setup& setup, const Weights& weights) {
   std::vector<Exchange> exchanges;
+  if (setup.offloads_weights()) {
+    exchanges.push_back({Peers::host, Operation::from_host, Bytes(shard_of(setup, stored_bytes(setup, weights)))});
+  }
   for (const Sharing& sharing : sharings) {
     const double parameters = (setup.zero == 3 ? weights.all : weights.trained).*sharing.count;
-    add_pieces(setup, exchanges, {sharing.shard, Operation::all_gather, parameters * element_size(setup.wide)},
-               pieces_of(setup, weights, parameters));
+    const Bytes whole =
+        setup.zero == 3 ? Bytes(stored_bytes(setup, weights).*sharing.count) : parameters * element_size(setup.wide);
+    const Bytes size = setup.gathers_narrow() ? std::min(whole, parameters * element_size(setup.matmul)) : whole;
+    add_pieces(setup, exchanges, {sharing.shard, Operation::all_gather, size}, pieces_of(setup, weights, parameters));
   }
   return exchanges;
 }
@@ -72,7 +77,7 @@ std::vector<Exchange> gradient_reductions(const Setup& setup, const Weights& wei
     const double parameters = weights.trained.*sharing.count;
     const Bytes size = parameters * setup.gradient_size();
     const int pieces = pieces_of(setup, weights, parameters);
-    if (last || setup.zero > 1) {
+    if (last || setup.shards_gradients()) {
       add_pieces(setup, exchanges, {sharing.shard, scatters ? Operation::reduce_scatter : Operation::all_reduce, size},
                  pieces);
     }
@@ -80,6 +85,14 @@ std::vector<Exchange> gradient_reductions(const Setup& setup, const Weights& wei
       add_pieces(setup, exchanges, {sharing.replica, Operation::all_reduce, size / setup.size_of(sharing.shard)},
                  pieces);
     }
+  }
+  const Bytes shard = shard_of(setup, weights.trained) * setup.gradient_size();
+  if (setup.offloads_gradients() && shard > Bytes(0)) {
+    // The GPU adds to the sum so far, and sends it back.
+    if (setup.layout.micro_batches() > 1) {
+      exchanges.push_back({Peers::host, Operation::from_host, shard});
+    }
+    exchanges.push_back({Peers::host, Operation::to_host, shard});
   }
   return exchanges;
 }
@@ -93,6 +106,13 @@ std::vector<Exchange> site_syncs(const Setup& setup, const Weights& weights) {
   std::vector<Exchange> exchanges;
   add_pieces(setup, exchanges, {Peers::site, Operation::all_reduce, size / setup.training.sync_every}, 1);
   return exchanges;
+}
+
+Parameters stored_bytes(const Setup& setup, const Weights& weights) {
+  const double wide = element_size(setup.wide).value();
+  const double saved = wide - setup.training.lora.value_or(Lora{}).packed_size().value();
+  return {weights.all.dense * wide - weights.packed.dense * saved,
+          weights.all.expert * wide - weights.packed.expert * saved};
 }
 
 double shard_of(const Setup& setup, const Parameters& parameters) {

@@ -12,6 +12,7 @@
 //   3   as 2, with each block's weights gathered one block ahead of every pass
 //
 // Under hybrid sharding those run within a group, and the last backward pass all-reduces each shard over the replicas.
+// A shard that lives on the host comes from there before its gather, or goes there after its reduction.
 namespace fabricsim::trainer {
 
 /// Blocks whose weights and gradients travel together.
@@ -31,6 +32,9 @@ std::vector<Exchange> gradient_reductions(const Setup& setup, const Weights& wei
 /// One step's share of the all-reduce between sites that follows every `sync_every` updates. Of each site's copies of a
 /// weight, each sends its part. Nothing where the sites train as one.
 std::vector<Exchange> site_syncs(const Setup& setup, const Weights& weights);
+
+/// What the weights take, in bytes.
+Parameters stored_bytes(const Setup& setup, const Weights& weights);
 
 /// One GPU's share of parameters that ZeRO shards.
 double shard_of(const Setup& setup, const Parameters& parameters);

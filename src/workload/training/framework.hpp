@@ -27,7 +27,9 @@ struct FrameworkSupport {
   bool hybrid_sharding = false;
   std::vector<Schedule> schedules;  ///< none: no pipelines
   std::vector<int> zero;
+  int pipeline_zero = 1;
   std::vector<Recompute> recompute;
+  std::vector<Module> recompute_modules;
 };
 
 /// What a job gets for the keys of `training` that it leaves out.
@@ -58,11 +60,14 @@ struct FrameworkCommunication {
   bool scatter_sends = false;
   bool balance_stages = false;
   bool deduplicate_dispatch = false;
+  bool narrow_gathers = false;
 };
 
 struct FrameworkMemory {
   Fp32Gradients fp32_gradients = Fp32Gradients::never;
   double kept_activations = 1;
+  bool whole_pipeline_gradients = false;
+  double fragments = 0.2;
   double reserve = 0.07;
 };
 
@@ -80,6 +85,10 @@ struct FrameworkHost {
 struct FrameworkChecks {
   std::vector<std::string> gpus;
   int most_gpus = 0;
+  double spread = 0.12;
+  double waiting_spread = 0.2;
+  double unchecked_spread = 0.08;
+  double layout_share = 0.35;
 };
 
 /// What a training framework overlaps, fuses, buckets and keeps. Each field's key says what it means.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "workload/training/setup.hpp"
+#include "workload/training/step_plan.hpp"
 
 namespace fabricsim::trainer {
 
@@ -10,12 +10,15 @@ inline constexpr int offload_pieces = 8;
 /// What one GPU does once its gradients are reduced.
 struct OptimizerStep {
   Program kernels;
-  /// One piece of an offloaded update: gradients to the host, its time, weights back. All zero without offload.
+  /// One piece of an offloaded update: its time, and what has to go to the host and back. All zero without offload.
   Bytes to_host;
   Seconds on_host;
   Bytes from_host;
 };
 
-OptimizerStep optimizer_step(const Setup& setup, const Weights& weights);
+OptimizerStep optimizer_step(const StepPlan& plan, int stage);
+
+/// One GPU's share of the moments and the fp32 weights.
+Bytes optimizer_state(const Setup& setup, const Weights& weights);
 
 }  // namespace fabricsim::trainer

@@ -1,8 +1,48 @@
 #include "workload/training/routine.hpp"
 
 #include <algorithm>
+#include <functional>
+#include <span>
 
 namespace fabricsim::trainer {
+namespace {
+
+/// The host's operations around one replay: a copy into the graph's input, the launch, and autograd's node.
+constexpr double replay_calls = 3;
+
+KernelKind kind_of(const Launch& launch) {
+  if (std::holds_alternative<Attention>(launch.kernel)) {
+    return KernelKind::attention;
+  }
+  if (std::holds_alternative<Gemm>(launch.kernel) || std::holds_alternative<Convolution>(launch.kernel)) {
+    return launch.experts > 0 ? KernelKind::experts : KernelKind::dense_gemms;
+  }
+  return KernelKind::other;
+}
+
+/// Its shape is the router's choice, which a graph of the layer cannot hold.
+bool is_routed(const Op& op) {
+  if (const auto* launch = std::get_if<Launch>(&op)) {
+    return launch->experts > 0;
+  }
+  const auto* exchange = std::get_if<Exchange>(&op);
+  return exchange != nullptr && !exchange->background &&
+         (exchange->peers == Peers::expert || exchange->peers == Peers::expert_tensor);
+}
+
+/// The operations that the host issues one by one.
+std::span<const Op> issued_part(const Program& program, CudaGraphs graphs) {
+  if (graphs == CudaGraphs::none) {
+    return program;
+  }
+  const auto first = std::find_if(program.begin(), program.end(), is_routed);
+  if (graphs == CudaGraphs::full || first == program.end()) {
+    return {program.end(), program.end()};
+  }
+  return {first, std::find_if(program.rbegin(), program.rend(), is_routed).base()};
+}
+
+}  // namespace
 
 void Routine::add(const Step& step) {
   const auto* run = std::get_if<KernelRun>(&step);
@@ -23,6 +63,7 @@ void Routine::add(const Routine& more) {
   }
   issue += more.issue;
   waits += more.waits;
+  std::transform(by_kind.begin(), by_kind.end(), more.by_kind.begin(), by_kind.begin(), std::plus<>());
 }
 
 Routines::Routines(const StepPlan& plan, KernelTimer& timer) : plan_(plan), timer_(timer) {
@@ -31,40 +72,58 @@ Routines::Routines(const StepPlan& plan, KernelTimer& timer) : plan_(plan), time
       gpu_kinds_.push_back(share.kind);
     }
   }
-  for (const Block& block : plan.network.kinds) {
-    Routine backward = timed(block.recompute, Part::recompute);
-    backward.add(timed(block.backward, Part::backward));
-    of_kinds_.push_back(
-        {timed(block.forward, Part::forward), std::move(backward), timed(block.weight_gradients, Part::backward)});
+  const Network& network = plan.network;
+  for (const Block& block : network.kinds) {
+    const bool is_layer = &block != &network.at(0) && &block != &network.kinds[network.sequence.back()];
+    const CudaGraphs wanted = plan.setup.training.cuda_graphs;
+    const CudaGraphs graphs = is_layer || wanted == CudaGraphs::full ? wanted : CudaGraphs::none;
+    Routine backward = timed(block.recompute, Part::recompute, graphs);
+    backward.add(timed(block.backward, Part::backward, graphs));
+    of_kinds_.push_back({timed(block.forward, Part::forward, graphs), std::move(backward),
+                         timed(block.weight_gradients, Part::backward, graphs)});
   }
 }
 
-Routine Routines::timed(const Program& program, Part part) const {
-  const Framework& framework = plan_.setup.framework;
+void Routines::add_launch(Routine& routine, Routine::Step& scratch, const Launch& launch) const {
+  auto& run = std::get<KernelRun>(scratch);
+  run.memory_bound = Seconds(0);
+  for (const int kind : gpu_kinds_) {
+    const KernelTime timed = timer_.time(launch, kind, plan_.setup.framework.kernels);
+    run.by_gpu_kind[kind] = timed.time;
+    run.memory_bound += timed.memory_bound ? timed.time : Seconds(0);
+  }
+  routine.add(scratch);
+  routine.by_kind[static_cast<std::size_t>(kind_of(launch))] += run.by_gpu_kind[gpu_kinds_.front()];
+}
+
+Routine Routines::timed(const Program& program, Part part, CudaGraphs graphs) const {
+  const FrameworkHost& host = plan_.setup.framework.host;
   Routine routine;
-  Routine::Step kernel = KernelRun{part, std::vector<Seconds>(plan_.setup.hardware.fabric().gpu_kinds().size())};
-  bool in_background = false;
+  Routine::Step scratch = KernelRun{part, std::vector<Seconds>(plan_.setup.hardware.fabric().gpu_kinds().size())};
+  std::vector<Peers> in_background;
   for (const Op& op : program) {
     if (const auto* launch = std::get_if<Launch>(&op)) {
-      auto& run = std::get<KernelRun>(kernel);
-      run.memory_bound = Seconds(0);
-      for (const int kind : gpu_kinds_) {
-        const KernelTime timed = timer_.time(*launch, kind, framework.kernels);
-        run.by_gpu_kind[kind] = timed.time;
-        run.memory_bound += timed.memory_bound ? timed.time : Seconds(0);
-      }
-      routine.add(kernel);
-      routine.issue += launch->host_calls * framework.host.launch +
-                       static_cast<double>(launch->experts) * framework.host.expert_launch;
+      add_launch(routine, scratch, *launch);
     } else if (const auto* exchange = std::get_if<Exchange>(&op)) {
       routine.add(*exchange);
-      routine.issue += framework.host.launch;
-      routine.waits += framework.host.collective_wait;
-      in_background = in_background || exchange->background;
-    } else if (in_background) {
-      routine.add(Join{});
-      in_background = false;
+      if (exchange->background) {
+        in_background.push_back(exchange->peers);
+      }
+    } else if (const Join& join = std::get<Join>(op);
+               std::erase_if(in_background, [&](Peers peers) { return join.waits_for(peers); }) > 0) {
+      routine.add(join);
     }
+  }
+  for (const Op& op : issued_part(program, graphs)) {
+    if (const auto* launch = std::get_if<Launch>(&op)) {
+      routine.issue += launch->host_calls * host.launch + static_cast<double>(launch->experts) * host.expert_launch;
+    } else if (std::holds_alternative<Exchange>(op)) {
+      routine.issue += host.launch;
+      routine.waits += host.collective_wait;
+    }
+  }
+  if (graphs == CudaGraphs::layers && !program.empty()) {
+    routine.issue += replay_calls * host.launch;
   }
   return routine;
 }
@@ -78,6 +137,14 @@ Seconds Routines::kernel_time(int kind, int gpu_kind) const {
     }
   }
   return total;
+}
+
+void Routines::add_kernel_times(BlockRange range, KernelTimes& times) const {
+  for (int position = range.first; position < range.end; ++position) {
+    for (const Routine& routine : of_kinds_[plan_.network.sequence[position]]) {
+      std::transform(times.begin(), times.end(), routine.by_kind.begin(), times.begin(), std::plus<>());
+    }
+  }
 }
 
 Routine Routines::of_blocks(BlockRange range, Direction direction) const {

@@ -6,6 +6,7 @@
 #include "graph/task_graph.hpp"
 #include "model/kernel_timer.hpp"
 #include "workload/training/step_plan.hpp"
+#include "workload/training/training_step.hpp"
 
 namespace fabricsim::trainer {
 
@@ -21,8 +22,9 @@ struct Routine {
   using Step = std::variant<KernelRun, Exchange, Join>;
 
   std::vector<Step> steps;
-  Seconds issue;  ///< the host's time, which passes beside the GPU's
-  Seconds waits;  ///< that the GPU idles around its exchanges
+  Seconds issue;          ///< the host's time, which passes beside the GPU's
+  Seconds waits;          ///< that the GPU idles around its exchanges
+  KernelTimes by_kind{};  ///< on the first kind of GPU in use
 
   void add(const Step& step);
   void add(const Routine& more);
@@ -33,14 +35,18 @@ class Routines {
  public:
   Routines(const StepPlan& plan, KernelTimer& timer);
 
-  Routine timed(const Program& program, Part part) const;
+  Routine timed(const Program& program, Part part, CudaGraphs graphs = CudaGraphs::none) const;
   const Routine& of_kind(int kind, Direction direction) const { return of_kinds_[kind][static_cast<int>(direction)]; }
   /// Of a kind of block in all directions, without its traffic.
   Seconds kernel_time(int kind, int gpu_kind) const;
+  /// Adds those of one micro-batch in all directions.
+  void add_kernel_times(BlockRange range, KernelTimes& times) const;
   /// Backward, the last block comes first.
   Routine of_blocks(BlockRange range, Direction direction) const;
 
  private:
+  void add_launch(Routine& routine, Routine::Step& scratch, const Launch& launch) const;
+
   const StepPlan& plan_;
   KernelTimer& timer_;
   std::vector<int> gpu_kinds_;  ///< in use

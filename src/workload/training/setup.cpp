@@ -7,6 +7,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "workload/training/recipe.hpp"
+
 namespace fabricsim::trainer {
 namespace {
 
@@ -68,7 +70,9 @@ Setup::Setup(const Hardware& job_hardware, const Model& job_model, const Trainin
   flash_attention = training.flash_attention.value_or(framework.defaults.flash_attention && has_bf16 &&
                                                       element_size(wide) == Bytes(2));
   dropout = model.dropout.value_or(framework.defaults.dropout);
-  zero = layout.pipeline > 1 ? std::min(layout.zero, 1) : layout.zero;
+  zero = layout.pipeline > 1 && !offloads_weights() ? std::min(layout.zero, framework.supports.pipeline_zero)
+                                                    : layout.zero;
+  check_recipe(*this, gpus);
 }
 
 Grouping Setup::grouping(Peers peers) const {
@@ -113,23 +117,7 @@ layers::LayerSetup Setup::layer_setup() const {
                        .pipelined = layout.pipeline > 1,
                        .domain_size = hardware.domain_size()},
           .batch = {.groups = {{.count = layout.micro_batch, .new_tokens = layout.sequence}}},
-          .recipe = {.matmul = matmul,
-                     .wide = wide,
-                     .flash_attention = flash_attention,
-                     .kernels = framework.kernels,
-                     .tensor_overlap = framework.overlap.tensor,
-                     .overlaps_experts = framework.overlap.experts,
-                     .deduplicate_dispatch = framework.communication.deduplicate_dispatch,
-                     .shard_logits = framework.communication.shard_logits,
-                     .expert_imbalance = training.expert_imbalance,
-                     .lora = training.lora,
-                     .frozen_layers = training.frozen_layers,
-                     .dropout = dropout,
-                     .recompute = training.recompute,
-                     .loss_chunks = training.loss_chunks,
-                     .gradient_size = gradient_size(),
-                     .splits_backward = splits_backward(),
-                     .kept_activations = framework.memory.kept_activations}};
+          .recipe = recipe_of(*this)};
 }
 
 Bytes Setup::gradient_size() const {
@@ -138,9 +126,23 @@ Bytes Setup::gradient_size() const {
   return element_size(widened ? Precision::fp32 : wide);
 }
 
-Bytes Setup::optimizer_state_size() const {
-  const int values = (optimizer == Optimizer::adam ? 2 : 1) + (element_size(wide) < Bytes(4) ? 1 : 0);
-  return values * element_size(Precision::fp32);
+Bytes Setup::optimizer_state_size(int moments) const {
+  return moments * element_size(training.optimizer_precision) +
+         (element_size(wide) < Bytes(4) ? element_size(Precision::fp32) : Bytes(0));
+}
+
+bool Setup::shards_gradients() const {
+  return zero > 1 && (layout.pipeline == 1 || !framework.memory.whole_pipeline_gradients || offloads_weights());
+}
+
+bool Setup::gathers_narrow() const {
+  const Scaling scaling = training.scaling.value_or(Scaling::tensor);
+  return framework.communication.narrow_gathers && matmul == Precision::fp8 &&
+         (scaling == Scaling::tensor || scaling == Scaling::block);
+}
+
+Seconds Setup::send_wait() const {
+  return blocking_sends() && training.cuda_graphs != CudaGraphs::full ? framework.host.send_wait : Seconds(0);
 }
 
 bool Setup::blocking_sends() const {
@@ -177,6 +179,9 @@ Training filled_training(const Setup& setup) {
   if (setup.architecture.has_sequences) {
     filled.sequence = layout.sequence;
     filled.flash_attention = setup.flash_attention;
+  }
+  if (setup.matmul == Precision::fp8) {
+    filled.scaling = setup.training.scaling.value_or(Scaling::tensor);
   }
   filled.global_batch = layout.global_batch;
   filled.micro_batch = layout.micro_batch;

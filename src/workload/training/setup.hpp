@@ -46,7 +46,7 @@ struct Setup {
   Optimizer optimizer = Optimizer::adam;
   bool flash_attention = true;
   bool dropout = false;
-  /// The ZeRO stage in effect. A pipeline keeps weights and gradients whole through a step, so its most is 1.
+  /// The ZeRO stage in effect. In a pipeline it is no more than the framework has there.
   int zero = 0;
 
   Grouping grouping(Peers peers) const;
@@ -57,8 +57,19 @@ struct Setup {
 
   bool narrow() const { return matmul != wide; }
   Bytes gradient_size() const;
-  /// For each trained parameter: the moments, and in mixed precision the fp32 weight.
-  Bytes optimizer_state_size() const;
+  /// For each trained parameter: so many moments, and in mixed precision the fp32 weight.
+  Bytes optimizer_state_size(int moments) const;
+  Bytes optimizer_state_size() const { return optimizer_state_size(optimizer == Optimizer::sgd ? 1 : 2); }
+  /// Whether every backward pass reduces its gradients, so that only a shard of them stays.
+  bool shards_gradients() const;
+  /// Whether ZeRO gathers weights in the GEMMs' precision.
+  bool gathers_narrow() const;
+  bool offloads_optimizer() const { return training.offload == Offload::optimizer || offloads_weights(); }
+  bool offloads_weights() const { return training.offload == Offload::weights; }
+  /// A shard of the gradients follows its optimizer to the host.
+  bool offloads_gradients() const { return offloads_optimizer() && shards_gradients(); }
+  /// What a stage loses when it stops for a send.
+  Seconds send_wait() const;
   bool splits_backward() const { return rule_of(layout.schedule).splits_backward; }
   /// Whether a stage stops until its send has ended.
   bool blocking_sends() const;

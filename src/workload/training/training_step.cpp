@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <deque>
 #include <iterator>
+#include <numeric>
 
 #include "workload/training/cautions.hpp"
 #include "workload/training/memory/memory.hpp"
@@ -37,6 +38,22 @@ class StepWriter final : public PassWriter {
       teams.push_back(stage.works().team());
     }
     return teams;
+  }
+
+  KernelTimes kernels_of_busiest_stage() const {
+    const auto total = [](const KernelTimes& times) { return std::accumulate(times.begin(), times.end(), Seconds(0)); };
+    KernelTimes busiest{};
+    for (int stage = 0; stage < plan_.pipeline.stages(); ++stage) {
+      KernelTimes times{};
+      for (const Holding& held : plan_.pipeline.held_by(stage)) {
+        routines_.add_kernel_times(plan_.chunks[held.chunk], times);
+      }
+      busiest = total(times) > total(busiest) ? times : busiest;
+    }
+    for (Seconds& time : busiest) {
+      time *= plan_.pipeline.lane_micro_batches();
+    }
+    return busiest;
   }
 
  private:
@@ -98,7 +115,8 @@ StepFacts facts_of(const StepPlan& plan) {
   facts.layout = describe(layout);
   facts.memory = memory_of(plan);
   facts.memory_advice = memory_advice(setup, facts.memory);
-  facts.cautions = cautions_of(setup);
+  facts.unchecked = unchecked_features(setup);
+  facts.cautions = cautions_of(setup, facts);
   facts.spread = spread_of(setup);
   std::ranges::move(placement_cautions(setup, facts.spread), std::back_inserter(facts.cautions));
   facts.can_add_virtual_stages = rule_of(layout.schedule).takes_virtual_stages &&
@@ -116,7 +134,9 @@ StepFacts add_training_step(TaskGraph& graph, const Fabric& fabric, std::span<co
   const trainer::Hardware hardware(fabric, ranks);
   const trainer::StepPlan plan(hardware, model, training);
   StepFacts facts = trainer::facts_of(plan);
-  facts.stages = trainer::StepWriter(graph, plan).add_step();
+  trainer::StepWriter writer(graph, plan);
+  facts.stages = writer.add_step();
+  facts.kernels = writer.kernels_of_busiest_stage();
   return facts;
 }
 

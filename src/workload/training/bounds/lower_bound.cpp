@@ -22,6 +22,9 @@ class StageClock {
         blocks_(plan.network.kinds.size()) {}
 
   Seconds of(const Exchange& exchange) const {
+    if (exchange.size == Bytes(0)) {
+      return Seconds(0);
+    }
     const Grouping grouping = setup_.grouping(exchange.peers);
     return lone_times_.time(setup_, grouping.first_of(place_), grouping, collective_of(setup_, exchange));
   }
@@ -39,14 +42,17 @@ class StageClock {
     const int kind = setup_.hardware.kind(place_);
     const double speed = setup_.hardware.fabric().speed(setup_.hardware.rank(place_));
     Seconds now = routine.waits;
-    Seconds background;
+    std::array<Seconds, layers::kinds_of_peers> streams{};
     for (const Routine::Step& step : routine.steps) {
       if (const auto* run = std::get_if<KernelRun>(&step)) {
         now += run->by_gpu_kind[kind] / speed;
       } else if (const auto* exchange = std::get_if<Exchange>(&step); exchange == nullptr) {
-        now = std::max(now, background);
+        const std::optional<Peers> peers = std::get<Join>(step).peers;
+        now = std::max(
+            now, peers ? streams[static_cast<std::size_t>(*peers)] : *std::max_element(streams.begin(), streams.end()));
       } else if (exchange->background) {
-        background = std::max(now, background) + of(*exchange);
+        Seconds& stream = streams[static_cast<std::size_t>(exchange->peers)];
+        stream = std::max(now, stream) + of(*exchange);
       } else {
         now += of(*exchange);
       }
@@ -113,7 +119,7 @@ ChunkTimes chunk_times(const StepPlan& plan, StageClock& clock, Holding held) {
   if (setup.layout.pipeline == 1) {
     return times;
   }
-  const Seconds wait = setup.blocking_sends() ? setup.framework.host.send_wait : Seconds(0);
+  const Seconds wait = setup.send_wait();
   const Seconds gather =
       setup.scatters_sends()
           ? clock.of(Exchange{Peers::tensor, Operation::all_gather, setup.layout.tensor * plan.send_size()})
@@ -154,7 +160,8 @@ Seconds exposed_reductions(const StepPlan& plan, StageClock& clock, const std::v
   Seconds gathered;
   for (std::size_t index = buckets.size(); index-- > 0;) {
     const Seconds ready = std::max(now, gathered);
-    if (setup.zero == 3 && index > 1 && !plan.network.at(buckets[index - 1].blocks.first).backward.empty()) {
+    if (setup.zero == 3 && !setup.splits_backward() && index > 1 &&
+        !plan.network.at(buckets[index - 1].blocks.first).backward.empty()) {
       gathered = stream = std::max(stream, now) + clock.of(weight_gathers(setup, buckets[index - 1].weights));
     }
     now = ready + clock.of(buckets[index].blocks, direction);
@@ -164,17 +171,18 @@ Seconds exposed_reductions(const StepPlan& plan, StageClock& clock, const std::v
   return stream - clock.of(plan.chunks.front(), direction);
 }
 
-/// What the data-parallel traffic and the update of a lane's first stage add at three places of every path.
+/// What the data-parallel traffic and the update of a lane's first stage add to the paths.
 struct Surroundings {
   Seconds before_passes;
+  Seconds among_passes;  ///< on the first stage alone
   Seconds after_drain;
   Seconds update;
 };
 
 Seconds update_time(const StepPlan& plan, const Routines& routines, const StageClock& clock, int stage) {
-  const OptimizerStep step = optimizer_step(plan.setup, plan.stage_weights(stage));
+  const OptimizerStep step = optimizer_step(plan, stage);
   const Seconds on_gpu = plan.setup.bookkeeping() + clock.of(routines.timed(step.kernels, Part::optimizer));
-  if (step.to_host == Bytes(0)) {
+  if (step.on_host == Seconds(0)) {
     return on_gpu;
   }
   const Seconds out = clock.of(Exchange{Peers::host, Operation::to_host, step.to_host});
@@ -190,14 +198,15 @@ Surroundings surroundings_of(const StepPlan& plan, const Routines& routines, Sta
   const std::vector<Bucket> buckets = buckets_of(plan, 0);
   Surroundings around{.update = update_time(plan, routines, clock, stage)};
   if (setup.zero == 3 || overlap.weights) {
-    around.before_passes = (setup.zero == 3 ? micro_batches : 1) * exposed_gathers(plan, clock, buckets);
+    around.before_passes = exposed_gathers(plan, clock, buckets);
+    around.among_passes = setup.zero == 3 ? (micro_batches - 1) * around.before_passes : Seconds(0);
   }
-  const bool reduces_in_passes = setup.zero > 1 || overlap.gradients;
+  const bool reduces_in_passes = setup.shards_gradients() || overlap.gradients;
   if (reduces_in_passes && plan.has_backward(0)) {
     around.after_drain = exposed_reductions(plan, clock, buckets, true);
   }
-  if (setup.zero > 1) {
-    around.after_drain += (micro_batches - 1) * exposed_reductions(plan, clock, buckets, false);
+  if (setup.shards_gradients() && plan.has_backward(0)) {
+    around.among_passes += (micro_batches - 1) * exposed_reductions(plan, clock, buckets, false);
   }
   const bool gathers_after_update = setup.zero < 3 && !overlap.weights;
   const bool reduces_after_drain = !reduces_in_passes && plan.has_backward(0);
@@ -242,6 +251,8 @@ class StepPaths {
     for (int lane = 0; lane < pipeline_.lanes(); ++lane) {
       const Surroundings around = surroundings_of(plan_, routines_, clocks_[pipeline_.stage_of(0, lane)], lane);
       shorten_ramps(ramps, lane, around);
+      ramps[pipeline_.stage_of(0, lane)].fill +=
+          pipeline_.lanes() == 1 && !pipeline_.rule().pairs_passes ? around.among_passes : Seconds(0);
       update = std::max(update, around.update);
     }
     Seconds most;

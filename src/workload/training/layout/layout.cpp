@@ -44,7 +44,7 @@ Layout filled_layout(const Model& model, const Training& training, int gpus) {
   layout.order = parallel.order ? parse_order(*parallel.order).value() : pipeline_outermost;
   fill_schedule(training, layout);
   layout.sequence_parallel = layout.tensor > 1 && training.sequence_parallel.value_or(defaults.sequence_parallel);
-  layout.zero = training.zero.value_or(defaults.zero);
+  layout.zero = training.zero.value_or(training.offload == Offload::weights ? 3 : defaults.zero);
   layout.sequence = training.sequence.value_or(architecture_of(model).default_sequence(model));
   layout.micro_batch = training.micro_batch ? *training.micro_batch : default_micro_batch(model, training, layout.data);
   const Count micro_batches = layout.pipeline > 1 ? default_micro_batches_per_stage * layout.pipeline : 1;

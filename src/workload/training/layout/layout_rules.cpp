@@ -29,6 +29,11 @@ Problem image_problem(const Training& training) {
                                    {"training.lora", training.lora.has_value()},
                                    {"training.frozen_layers", training.frozen_layers > 0},
                                    {"training.stage_layers", !training.stage_layers.empty()},
+                                   {"training.recompute_layers", training.recompute_layers.has_value()},
+                                   {"training.recompute_modules", !training.recompute_modules.empty()},
+                                   {"training.attention_precision", training.attention_precision.has_value()},
+                                   {"training.offload", training.offload == Offload::activations},
+                                   {"training.optimizer", training.optimizer == Optimizer::muon},
                                    {"training.loss_chunks", training.loss_chunks > 1}}) {
     if (given) {
       return InputError(key, "applies to transformers, and this model takes images; remove it");
@@ -135,6 +140,28 @@ Problem batch_problem(const Layout& layout) {
   return {};
 }
 
+Problem recipe_problem(const Model& model, const Training& training, const Layout& layout) {
+  if (training.recompute_layers && training.recompute != Recompute::full) {
+    return InputError("training.recompute_layers", "counts the layers of `recompute: full`; set that, or remove it");
+  }
+  if (training.recompute_layers > model.layers) {
+    return InputError("training.recompute_layers",
+                      fmt::format("is more than the model's {}; use at most that", counted(model.layers, "layer")));
+  }
+  if (training.offload == Offload::weights && layout.zero != 3) {
+    return InputError("training.offload",
+                      "weights come from the host layer by layer, as in ZeRO 3; set training.zero to 3");
+  }
+  const Count heads = model.heads / layout.tensor;
+  if (training.context_exchange == ContextExchange::all_to_all && heads % layout.context != 0) {
+    return InputError("training.parallel.context",
+                      fmt::format("{} does not divide a tensor rank's {}, which all-to-all splits; use a divisor, or "
+                                  "training.context_exchange: ring",
+                                  layout.context, counted(heads, "head")));
+  }
+  return {};
+}
+
 Problem schedule_problem(const Layout& layout) {
   const ScheduleRule& rule = rule_of(layout.schedule);
   if (layout.virtual_stages > 1 && !rule.takes_virtual_stages) {
@@ -184,6 +211,9 @@ Problem detail_problem(const Model& model, const Training& training, const Layou
     return problem;
   }
   if (auto problem = stages_problem(model, training, layout)) {
+    return problem;
+  }
+  if (auto problem = recipe_problem(model, training, layout)) {
     return problem;
   }
   if (auto problem = batch_problem(layout)) {

@@ -56,6 +56,11 @@ std::vector<Remedy> remedies_for(const Setup& setup) {
        [](Training& job, Count size) { job.parallel.pipeline = static_cast<int>(size); }},
       {"loss_chunks", when(setup.training.loss_chunks < advised_loss_chunks, {advised_loss_chunks}),
        [](Training& job, Count chunks) { job.loss_chunks = static_cast<int>(chunks); }},
+      {"recompute_modules", when(setup.training.recompute_modules.empty() && !supports.recompute_modules.empty(), {0}),
+       [](Training& job, Count /*value*/) {
+         job.recompute_modules = {Module::norm, Module::activation};
+       },
+       [](Count) { return std::string("[norm,activation]"); }},
       {"recompute", when(setup.training.recompute != Recompute::full, {0}),
        [](Training& job, Count /*value*/) { job.recompute = Recompute::full; },
        [](Count) { return std::string("full"); }},
@@ -64,6 +69,9 @@ std::vector<Remedy> remedies_for(const Setup& setup) {
       {"offload", when(setup.training.offload == Offload::none, {0}),
        [](Training& job, Count /*value*/) { job.offload = Offload::optimizer; },
        [](Count) { return std::string("optimizer"); }},
+      {"optimizer_precision", when(setup.training.optimizer_precision == Precision::fp32, {0}),
+       [](Training& job, Count /*value*/) { job.optimizer_precision = Precision::bf16; },
+       [](Count) { return std::string("bf16"); }},
   };
 }
 

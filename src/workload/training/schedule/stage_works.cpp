@@ -2,7 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <array>
 #include <numeric>
+#include <utility>
 
 namespace fabricsim::trainer {
 namespace {
@@ -47,17 +50,22 @@ TaskId advance(TaskGraph& graph, WorkId work, Frontier& frontier) {
 
 void run_script(TaskGraph& graph, const Script& script, Frontier& frontier) {
   const TaskId issued = script.issue ? graph.add_task(*script.issue, frontier) : no_task;
-  TaskId background = no_task;
+  std::array<TaskId, layers::kinds_of_peers> streams{};
+  streams.fill(no_task);
   for (const Script::Line& line : script.lines) {
     if (line.role == Script::Role::in_line) {
       advance(graph, line.work, frontier);
-      continue;
-    }
-    frontier.push_back(background);
-    background = no_task;
-    if (line.role == Script::Role::background) {
-      background = graph.add_task(line.work, frontier);
-      frontier.pop_back();
+    } else if (!line.stream) {
+      std::copy_if(streams.begin(), streams.end(), std::back_inserter(frontier),
+                   [](TaskId last) { return last != no_task; });
+      streams.fill(no_task);
+    } else {
+      TaskId& last = streams[static_cast<std::size_t>(*line.stream)];
+      frontier.push_back(std::exchange(last, no_task));
+      if (line.role == Script::Role::background) {
+        last = graph.add_task(line.work, frontier);
+        frontier.pop_back();
+      }
     }
   }
   if (issued != no_task) {
@@ -144,9 +152,9 @@ Script StageWorks::script(const Routine& routine) {
       busy += least_time(*run);
     } else if (const auto* traffic = std::get_if<Exchange>(&step)) {
       script.lines.push_back(
-          {traffic->background ? Script::Role::background : Script::Role::in_line, exchange(*traffic)});
+          {traffic->background ? Script::Role::background : Script::Role::in_line, exchange(*traffic), traffic->peers});
     } else {
-      script.lines.push_back({Script::Role::join});
+      script.lines.push_back({.role = Script::Role::join, .stream = std::get<Join>(step).peers});
     }
   }
   if (routine.issue > busy) {

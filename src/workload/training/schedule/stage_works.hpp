@@ -14,6 +14,8 @@ struct Script {
   struct Line {
     Role role = Role::in_line;
     WorkId work = 0;
+    std::optional<Peers>
+        stream;  ///< in the background, each kind of peers has its own; a join without one waits for all
   };
 
   std::vector<Line> lines;

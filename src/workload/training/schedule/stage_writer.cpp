@@ -1,7 +1,5 @@
 #include "workload/training/schedule/stage_writer.hpp"
 
-#include "workload/training/optimizer_step.hpp"
-
 namespace fabricsim::trainer {
 
 StageWriter::StageWriter(TaskGraph& graph, const StepPlan& plan, const Routines& routines, int stage)
@@ -24,8 +22,8 @@ StageWriter::StageWriter(TaskGraph& graph, const StepPlan& plan, const Routines&
       }
     }
   }
-  if (setup_.layout.pipeline > 1 && setup_.blocking_sends() && setup_.framework.host.send_wait > Seconds(0)) {
-    send_wait_ = works_.delay("wait for a send", Part::pipeline_communication, setup_.framework.host.send_wait);
+  if (setup_.layout.pipeline > 1 && setup_.send_wait() > Seconds(0)) {
+    send_wait_ = works_.delay("wait for a send", Part::pipeline_communication, setup_.send_wait());
   }
   if (setup_.layout.pipeline > 1 && setup_.scatters_sends()) {
     gather_received_ = works_.exchange({Peers::tensor, Operation::all_gather, setup_.layout.tensor * plan.send_size()});
@@ -72,10 +70,12 @@ void StageWriter::add_pass(const Pass& pass, Frontier& frontier) {
   const bool makes_gradients =
       pass.direction == (setup_.splits_backward() ? Direction::weight_gradients : Direction::backward);
   const bool is_last = pass.micro_batch + 1 == plan_.pipeline.lane_micro_batches();
+  const bool reduces =
+      makes_gradients && (setup_.shards_gradients() || (is_last && setup_.framework.overlap.gradients));
   if (forward && (setup_.zero == 3 || (pass.micro_batch == 0 && setup_.framework.overlap.weights))) {
     add_forward_by_bucket(chunk, frontier);
-  } else if (makes_gradients && (setup_.zero > 1 || (is_last && setup_.framework.overlap.gradients))) {
-    add_backward_by_bucket(chunk, pass, frontier);
+  } else if (reduces || (setup_.zero == 3 && pass.direction == Direction::backward)) {
+    add_backward_by_bucket(chunk, pass, reduces, frontier);
   } else {
     run_script(graph_, chunk.scripts[static_cast<int>(pass.direction)], frontier);
   }
@@ -95,24 +95,28 @@ void StageWriter::add_forward_by_bucket(ChunkWorks& chunk, Frontier& frontier) {
   }
 }
 
-/// Under ZeRO 3 the last bucket is still whole from the forward pass, and the first, the embedding, needs no weights.
-void StageWriter::add_backward_by_bucket(ChunkWorks& chunk, const Pass& pass, Frontier& frontier) {
+/// Under ZeRO 3 the embedding needs no weights, and without a pipeline the last bucket is still whole.
+void StageWriter::add_backward_by_bucket(ChunkWorks& chunk, const Pass& pass, bool reduces, Frontier& frontier) {
   const bool is_last = pass.micro_batch + 1 == plan_.pipeline.lane_micro_batches();
   const int direction = static_cast<int>(pass.direction);
-  TaskId gathered = no_task;
+  const auto gather = [&](std::size_t index) {
+    const bool needs_weights = setup_.zero == 3 && pass.direction == Direction::backward &&
+                               (index > 0 || pass.chunk > 0) && !chunk.buckets[index].scripts[direction].lines.empty();
+    return needs_weights ? queue(chunk.buckets[index].gathers, frontier) : no_task;
+  };
+  TaskId gathered = setup_.layout.pipeline > 1 ? gather(chunk.buckets.size() - 1) : no_task;
   for (std::size_t index = chunk.buckets.size(); index-- > 0;) {
     const BucketWorks& bucket = chunk.buckets[index];
-    const bool prefetches = setup_.zero == 3 && index > 1 && !chunk.buckets[index - 1].scripts[direction].lines.empty();
-    const TaskId next = prefetches ? queue(chunk.buckets[index - 1].gathers, frontier) : no_task;
+    const TaskId next = index > 0 ? gather(index - 1) : no_task;
     frontier.push_back(gathered);
     gathered = next;
     run_script(graph_, bucket.scripts[direction], frontier);
-    const TaskId reduced = queue(is_last ? bucket.last_reductions : bucket.reductions, frontier);
+    const TaskId reduced = reduces ? queue(is_last ? bucket.last_reductions : bucket.reductions, frontier) : no_task;
     if (!setup_.framework.overlap.gradients) {
       frontier.push_back(reduced);
     }
   }
-  if (setup_.zero > 1) {
+  if (reduces && setup_.shards_gradients()) {
     frontier.push_back(data_stream_);
   }
 }
@@ -141,7 +145,7 @@ TaskId StageWriter::add_send(const Pass& pass, Frontier& frontier) {
 }
 
 void StageWriter::finish_gradients(Frontier& frontier) {
-  if (setup_.zero < 2 && !setup_.framework.overlap.gradients) {
+  if (!setup_.shards_gradients() && !setup_.framework.overlap.gradients) {
     for (const ChunkWorks& chunk : chunks_) {
       for (const BucketWorks& bucket : chunk.buckets) {
         queue(bucket.last_reductions, frontier);
@@ -152,12 +156,12 @@ void StageWriter::finish_gradients(Frontier& frontier) {
 }
 
 void StageWriter::add_optimizer(Frontier& frontier) {
-  const Weights weights = plan_.stage_weights(stage_);
-  Routine kernels = routines_.timed(optimizer_step(setup_, weights).kernels, Part::optimizer);
+  const OptimizerStep step = optimizer_step(plan_, stage_);
+  Routine kernels = routines_.timed(step.kernels, Part::optimizer);
   kernels.issue = Seconds(0);  // part of the framework's time for a step
   run_script(graph_, works_.script(kernels), frontier);
-  add_offloaded_update(weights, frontier);
-  for (const WorkId sync : works_of(site_syncs(setup_, weights))) {
+  add_offloaded_update(step, frontier);
+  for (const WorkId sync : works_of(site_syncs(setup_, step.weights))) {
     advance(graph_, sync, frontier);
   }
   if (setup_.zero < 3 && !setup_.framework.overlap.weights) {
@@ -169,14 +173,17 @@ void StageWriter::add_optimizer(Frontier& frontier) {
   }
 }
 
-void StageWriter::add_offloaded_update(const Weights& weights, Frontier& frontier) {
-  const OptimizerStep step = optimizer_step(setup_, weights);
-  if (step.to_host == Bytes(0)) {
+void StageWriter::add_offloaded_update(const OptimizerStep& step, Frontier& frontier) {
+  if (step.on_host == Seconds(0)) {
     return;
   }
-  const WorkId to_host = works_.exchange({Peers::host, Operation::to_host, step.to_host});
+  const auto copy = [&](Operation operation, Bytes size) {
+    return size > Bytes(0) ? works_.exchange({Peers::host, operation, size})
+                           : works_.delay("no copy", Part::offload, Seconds(0));
+  };
+  const WorkId to_host = copy(Operation::to_host, step.to_host);
   const WorkId update = works_.delay("update on the host", Part::optimizer, step.on_host);
-  const WorkId from_host = works_.exchange({Peers::host, Operation::from_host, step.from_host});
+  const WorkId from_host = copy(Operation::from_host, step.from_host);
   TaskId updated = no_task;
   TaskId returned = no_task;
   for (int piece = 0; piece < offload_pieces; ++piece) {

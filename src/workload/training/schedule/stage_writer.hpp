@@ -4,6 +4,7 @@
 #include <map>
 
 #include "workload/training/data_parallel.hpp"
+#include "workload/training/optimizer_step.hpp"
 #include "workload/training/schedule/stage_works.hpp"
 
 namespace fabricsim::trainer {
@@ -42,8 +43,8 @@ class StageWriter {
   /// Queues the works on the data stream, to start no sooner than `frontier`. Returns the last.
   TaskId queue(const std::vector<WorkId>& works, const Frontier& frontier);
   void add_forward_by_bucket(ChunkWorks& chunk, Frontier& frontier);
-  void add_backward_by_bucket(ChunkWorks& chunk, const Pass& pass, Frontier& frontier);
-  void add_offloaded_update(const Weights& weights, Frontier& frontier);
+  void add_backward_by_bucket(ChunkWorks& chunk, const Pass& pass, bool reduces, Frontier& frontier);
+  void add_offloaded_update(const OptimizerStep& step, Frontier& frontier);
 
   TaskGraph& graph_;
   const StepPlan& plan_;

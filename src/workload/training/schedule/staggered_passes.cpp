@@ -63,8 +63,9 @@ std::vector<Pass> staggered_passes(const PipelineShape& shape, int stage, Stagge
   const int count = shape.micro_batches * shape.virtual_stages;
   const int warmup = std::min(count, stagger.warmup);
   const int lag = warmup + stagger.deferral.value_or(0);
-  // Once it frees as much as it takes, a stage meets its chunks in the same order after each group.
-  const int period = shape.virtual_stages == 1 ? 0 : largest_group(shape) * shape.virtual_stages;
+  // Past the larger groups, a stage that frees as much as it takes meets its chunks in the same order in each group.
+  const int unlike_groups = shape.virtual_stages == 1 ? 0 : shape.micro_batches % group_count(shape) + 1;
+  const int period = unlike_groups * largest_group(shape) * shape.virtual_stages;
   const int rounds = extent == Extent::whole ? count + lag : std::min(count, lag + 1 + period);
 
   PassCursor forward(shape, stage, Direction::forward);

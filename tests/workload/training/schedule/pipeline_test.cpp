@@ -74,7 +74,7 @@ int most_held(const Pipeline& pipeline, int stage, Extent extent, int weight_of_
 }
 
 void expect_every_pass_once(const Layout& layout) {
-  for (int stage = 0; stage < layout.pipeline && layout.global_batch % layout.pipeline == 0; ++stage) {
+  for (int stage = 0; stage < layout.pipeline; ++stage) {
     EXPECT_EQ(most_held(pipeline_of(layout), stage, Extent::opening, 1),
               most_held(pipeline_of(layout), stage, Extent::whole, 1))
         << describe(layout);

@@ -1,0 +1,9 @@
+# Megatron-Bridge in the NeMo containers from 25.11 to 26.08 (v0.2 to v0.6), with its performance recipes. Beyond
+# `nemo`, it fuses casts into norms, activations and the experts' permutations.
+base: nemo
+kernels:
+  pointwise_passes: 1.2  # fit training 0.5..4
+host:
+  launch: 40 us  # fit training 10..150
+  expert_launch: 10 us  # fit training 1..100
+checked: {most_gpus: 512}
