@@ -1,4 +1,5 @@
 #include "commands/common/study_options.hpp"
+#include "commands/launch_target.hpp"
 #include "report/search/plan_report.hpp"
 #include "report/search/study_charts.hpp"
 
@@ -10,14 +11,8 @@ Report run_plan_command(Invocation& invocation) {
   constexpr Count usual_rows = 5;
   const Count top = count_option(invocation, "--top", most_rows, usual_rows);
   const SearchOptions options = search_options(invocation);
-  std::optional<LaunchTarget> emit;
-  if (invocation.has("--emit")) {
-    emit = invocation.parsed("--emit", parse_enum<LaunchTarget>);
-  }
   const Scenario scenario = invocation.scenario(invocation.text("JOB"));
-  if (emit && scenario.workload.model && !scenario.workload.model->blocks.empty()) {
-    throw InputError("--emit", "gives the settings of a transformer, and this model takes images; leave it out");
-  }
+  const std::optional<LaunchTarget> emit = launch_target(invocation, scenario);
   const Plan planned = plan(scenario, options, top, study_workers(invocation));
   Report report = plan_report(scenario, planned, emit);
   if (invocation.has("--html")) {

@@ -1,4 +1,6 @@
 #include "commands/command.hpp"
+#include "commands/launch_target.hpp"
+#include "report/search/launch_flags.hpp"
 #include "report/simulate/sensitivity_report.hpp"
 #include "report/simulate/simulate_charts.hpp"
 #include "report/simulate/simulate_report.hpp"
@@ -32,9 +34,13 @@ Folding folding_of(const Invocation& invocation) {
 
 Report run_simulate(Invocation& invocation) {
   const Scenario scenario = invocation.scenario(invocation.text("JOB"));
+  const std::optional<LaunchTarget> emit = launch_target(invocation, scenario);
   const double own_share = invocation.has("--sensitivity") ? 0.25 : 1;
   Simulation simulation = simulate(scenario, folding_of(invocation), invocation.progress().part(0, own_share));
   Report report = simulate_report(scenario, simulation);
+  if (emit) {
+    add_launch_flags(report, *emit, scenario.workload.model.value(), simulation.jobs.front());
+  }
   if (invocation.has("--sensitivity")) {
     const Workers workers(available_cores(), invocation.progress().part(own_share, 1));
     workers.report(0);
@@ -57,6 +63,7 @@ Command simulate_command() {
            {.name = "--exact", .help = "Run every GPU and link, with no folding: much slower, to check the answer"},
            {.name = "--every-replica", .help = "Fold, but run no sample where an irregular cluster would be slow"},
            {.name = "--sensitivity", .help = "Add what doubling each rate, or halving latency, would gain"},
+           {.name = "--emit", .value = "TOOL", .help = "Add the job's settings for megatron or torchtitan"},
            csv_option(),
            html_option(),
            {.name = "--trace",

@@ -50,6 +50,11 @@ struct Series {
   Hue hue = Hue::blue;
 };
 
+struct Interval {
+  double start = 0;
+  double end = 0;
+};
+
 struct Segment {
   Series series;
   double value = 0;
@@ -60,6 +65,7 @@ struct Bar {
   std::string note;  ///< stands at the right
   std::vector<Segment> segments;
   std::optional<double> limit;
+  std::optional<Interval> range;  ///< in which four real runs in five should end
 };
 
 /// Stacked, horizontal bars.
@@ -101,11 +107,6 @@ struct HeatMap {
   Axis rows;
   Axis values;
   std::vector<std::vector<Cell>> cells;  ///< row by row
-};
-
-struct Interval {
-  double start = 0;
-  double end = 0;
 };
 
 /// Intervals that look alike and share one tip.

@@ -226,6 +226,11 @@ Seconds step_time_of(const Simulation& simulation) {
   return longest;
 }
 
+const StageMemory& fullest_host(const StepFacts& facts) {
+  return *std::ranges::max_element(facts.memory, {},
+                                   [](const StageMemory& stage) { return std::pair(!stage.host_fits(), stage.host); });
+}
+
 const StageMemory& fullest_stage(const StepFacts& facts) {
   return *std::min_element(facts.memory.begin(), facts.memory.end(), [](const StageMemory& a, const StageMemory& b) {
     return std::pair(a.fits(), b.gpu_excess()) < std::pair(b.fits(), a.gpu_excess());

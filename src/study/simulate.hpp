@@ -69,5 +69,7 @@ double mfu(const StepFacts& facts, Seconds step_time);
 std::optional<Seconds> time_to_train(const StepFacts& facts, Seconds step_time);
 /// The stage with the least room to spare.
 const StageMemory& fullest_stage(const StepFacts& facts);
+/// The stage on the node whose host is over its capacity, or else holds most.
+const StageMemory& fullest_host(const StepFacts& facts);
 
 }  // namespace fabricsim

@@ -51,7 +51,7 @@ Chart restricted_steps_chart(const ExportStudy& study) {
   const auto add = [&](const RestrictedJob& row, const std::string& label) {
     if (row.replanned && bars.bars.size() < most_bars) {
       const JobResult& job = row.replanned->job;
-      bars.bars.push_back(breakdown_bar(job.breakdown, label + ": " + layout_phrase(job), human(job.step_time)));
+      bars.bars.push_back(breakdown_bar(job, label + ": " + layout_phrase(job), human(job.step_time)));
     }
   };
   add(study.baseline, "unrestricted");

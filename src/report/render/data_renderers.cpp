@@ -45,6 +45,10 @@ void flatten(const Json& value, const std::string& name, std::vector<std::string
     }
     return;
   }
+  if (value.is_array() && value.size() == 2 && name.find("_range_") != std::string::npos) {
+    flatten(Json{{"low", value[0]}, {"high", value[1]}}, name, columns, cells);
+    return;
+  }
   if (std::find(columns.begin(), columns.end(), name) == columns.end()) {
     columns.push_back(name);
   }

@@ -5,6 +5,7 @@
 #include "core/format.hpp"
 #include "report/search/layout_json.hpp"
 #include "report/simulate/job_json.hpp"
+#include "report/simulate/job_phrases.hpp"
 #include "scenario/assumptions.hpp"
 
 namespace fabricsim {
@@ -38,8 +39,10 @@ Json campaign_json(const Campaign& campaign, const Origins& origins) {
             {"goodput", goodput.useful}};
   if (const std::optional<RunCost>& run = campaign.run) {
     json["train_time_s"] = run->time.value();
+    json["train_time_range_s"] = range_json(campaign.job, run->time.value());
     json["gpu_hours"] = run->gpu_hours;
     json["cost_usd"] = number_or_null(run->usd);
+    json["cost_range_usd"] = run->usd ? range_json(campaign.job, *run->usd) : Json();
     json["energy_j"] = run->energy.value();
   }
   json.update(
@@ -66,6 +69,11 @@ Json campaign_json(const Campaign& campaign, const Origins& origins) {
 std::string dollars(double usd) {
   constexpr double million = 1e6;
   return "$" + (usd >= million ? human_count(usd) : human(usd));
+}
+
+std::string dollar_range(const JobResult& job, double usd) {
+  const auto [low, high] = range_of(job, usd);
+  return fmt::format("{} to {}", dollars(low), dollars(high));
 }
 
 void add_assumed_operations(Report& report, const std::vector<const Scenario*>& scenarios) {

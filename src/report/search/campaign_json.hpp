@@ -14,6 +14,8 @@ Json campaign_json(const Campaign& campaign, const Origins& origins);
 
 /// "$4.21 M"
 std::string dollars(double usd);
+/// "$1.2 M to $1.6 M"
+std::string dollar_range(const JobResult& job, double usd);
 
 /// Adds the defaults of prices, power, failures and checkpoints that any of the scenarios leaves to be assumed, each
 /// with its source, and cautions for what a price leaves out.

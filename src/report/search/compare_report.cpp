@@ -7,7 +7,7 @@
 #include "core/format.hpp"
 #include "report/search/campaign_json.hpp"
 #include "report/search/layout_json.hpp"
-#include "study/search/plan.hpp"
+#include "report/simulate/job_phrases.hpp"
 
 namespace fabricsim {
 namespace {
@@ -26,20 +26,30 @@ std::vector<std::pair<std::string, std::string>> compared_figures(const Campaign
   const JobResult& job = one.job;
   const std::optional<RunCost>& run = one.run;
   const auto price = [](const std::optional<double>& usd) { return usd ? dollars(*usd) : ""; };
-  return {{"Best layout", short_layout(job)},
-          {"Step", human(job.step_time)},
-          {"Speed", fmt::format("{} {}", human(throughput_of(job)), throughput_unit(job))},
-          {"MFU", percent(mfu(job.training.value(), job.step_time))},
-          {"Goodput", percent(one.goodput.useful)},
-          {"Time to train", run ? human(run->time) : ""},
-          {"GPU-hours", run ? human_count(run->gpu_hours) : ""},
-          {"Cost", run ? price(run->usd) : ""},
-          {job.training.value().tokens > 0 ? "Cost of 1B tokens" : "Cost of 1B samples", price(usd_per_billion(one))},
-          {"Purchase", price(one.upkeep.purchase_usd)},
-          {"Energy", run ? human(run->energy) : ""},
-          {"Peak power", human(one.upkeep.peak_power)},
-          {"Switches, cables", fmt::format("{}, {}", with_commas(one.upkeep.inventory.switches()),
-                                           with_commas(one.upkeep.inventory.cables()))}};
+  const StepFacts& facts = job.training.value();
+  const Training& training = facts.training;
+  return {
+      {"Training", fmt::format("{} under {}", name_of(training.precision.value()), training.framework.name)},
+      {"Batch", with_commas(facts.samples) + (training.sequence ? " x " + counted(*training.sequence, "token") : "")},
+      {"Best layout", short_layout(job)},
+      {"Step", time_with_range(job, job.step_time)},
+      {"Speed", fmt::format("{} {}", human(throughput_of(job)), throughput_unit(job))},
+      {"Each GPU", fmt::format("{} {}, {}", human(throughput_of(job) / job.gpus), throughput_unit(job),
+                               human(facts.model_flops / job.step_time / job.gpus))},
+      {"MFU",
+       fmt::format("{} of the {} peak", percent(mfu(facts, job.step_time)), name_of(training.precision.value()))},
+      {"Goodput", percent(one.goodput.useful)},
+      {"Time to train", run ? human(run->time) : ""},
+      {"Range of the time", run ? range_phrase(job, run->time) : ""},
+      {"GPU-hours", run ? human_count(run->gpu_hours) : ""},
+      {"Cost", run ? price(run->usd) : ""},
+      {"Range of the cost", run && run->usd ? dollar_range(job, *run->usd) : ""},
+      {job.training.value().tokens > 0 ? "Cost of 1B tokens" : "Cost of 1B samples", price(usd_per_billion(one))},
+      {"Purchase", price(one.upkeep.purchase_usd)},
+      {"Energy", run ? human(run->energy) : ""},
+      {"Peak power", human(one.upkeep.peak_power)},
+      {"Switches, cables", fmt::format("{}, {}", with_commas(one.upkeep.inventory.switches()),
+                                       with_commas(one.upkeep.inventory.cables()))}};
 }
 
 Table compare_table(const std::vector<Scenario>& scenarios, const std::vector<Contender>& contenders) {
@@ -64,29 +74,32 @@ Table compare_table(const std::vector<Scenario>& scenarios, const std::vector<Co
 }
 
 /// "A is the fastest, by 12.0%.", from a figure of which less is better.
-std::string leader_sentence(std::vector<std::pair<double, std::string>> figures, const char* quality,
+std::string leader_sentence(std::vector<std::pair<double, const Contender*>> figures, const char* quality,
                             const char* more) {
   if (figures.size() < 2) {
     return "";
   }
   std::stable_sort(figures.begin(), figures.end(), [](const auto& a, const auto& b) { return a.first < b.first; });
+  const Contender& first = *figures[0].second;
+  const Contender& second = *figures[1].second;
   const double lead = figures[1].first / figures[0].first - 1;
-  return fmt::format("{} is the {}; {} {} {} more{}. ", figures[0].second, quality, figures[1].second, more,
-                     percent(lead), lead <= too_close_to_call ? ", which is too close to call" : "");
+  return fmt::format(
+      "{} is the {}; {} {} {} more{}. ", first.name, quality, second.name, more, percent(lead),
+      lead <= margin_between(first.best.value().job, second.best.value().job) ? ", which is too close to call" : "");
 }
 
 std::string compare_answer(const std::vector<Contender>& contenders) {
-  std::vector<std::pair<double, std::string>> times;
-  std::vector<std::pair<double, std::string>> costs;
+  std::vector<std::pair<double, const Contender*>> times;
+  std::vector<std::pair<double, const Contender*>> costs;
   std::string unfit;
   for (const Contender& one : contenders) {
     if (!one.best) {
       unfit += fmt::format("{} does not fit in memory. ", one.name);
       continue;
     }
-    times.emplace_back(1 / useful_throughput(*one.best), one.name);
+    times.emplace_back(1 / useful_throughput(*one.best), &one);
     if (const std::optional<double> usd = usd_per_billion(*one.best)) {
-      costs.emplace_back(*usd, one.name);
+      costs.emplace_back(*usd, &one);
     }
   }
   return std::string(

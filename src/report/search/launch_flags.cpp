@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
 #include "core/format.hpp"
+#include "report/search/layout_json.hpp"
 #include "workload/training/layout/layout.hpp"
 
 namespace fabricsim {
@@ -44,6 +46,39 @@ Count megatron_round(const Layout& layout) {
   return round;
 }
 
+void add_megatron_recipe(std::vector<std::string>& flags, const Model& model, const Training& training,
+                         const Layout& layout) {
+  constexpr std::array module_names{"layernorm", "moe_act", "mla_up_proj", "mlp", "moe"};  // by Module
+  constexpr std::array scaling_names{"tensorwise", "", "blockwise", "mxfp8"};              // by Scaling
+  std::vector<std::string> modules;
+  for (const Module module : Modules(training.recompute_modules).list()) {
+    modules.emplace_back(module_names[static_cast<std::size_t>(module)]);
+  }
+  const bool by_module = !modules.empty() && training.recompute != Recompute::full;
+  const bool selective = training.recompute == Recompute::selective;
+  const Scaling scaling = training.scaling.value_or(Scaling::tensor);
+  const bool names_scaling = training.scaling && scaling != Scaling::row &&
+                             (scaling != Scaling::tensor || !training.framework.kernels.delayed_scaling);
+  add_lines(flags,
+            {{selective || by_module, "--recompute-granularity selective"},
+             {by_module, fmt::format("--recompute-modules {}{}", selective ? "core_attn " : "", join(modules, " "))},
+             {training.recompute == Recompute::full,
+              training.recompute_layers
+                  ? fmt::format("--recompute-granularity full --recompute-method block --recompute-num-layers {}",
+                                ceil_div(*training.recompute_layers, layout.chunks()))
+                  : "--recompute-granularity full --recompute-method uniform --recompute-num-layers 1"},
+             {names_scaling, fmt::format("--fp8-recipe {}", scaling_names[static_cast<std::size_t>(scaling)])},
+             {layout.context > 1 && training.context_exchange == ContextExchange::all_to_all, "--cp-comm-type a2a"},
+             {training.cuda_graphs == CudaGraphs::layers,
+              fmt::format("--cuda-graph-impl transformer_engine --cuda-graph-scope attn {}",
+                          model.experts > 0 ? "moe_router moe_preprocess" : "mlp")},
+             {training.cuda_graphs == CudaGraphs::full, "--cuda-graph-impl local --cuda-graph-scope full_iteration"},
+             {training.optimizer == Optimizer::muon, "--optimizer dist_muon"},
+             {training.optimizer_precision != Precision::fp32,
+              fmt::format("--use-precision-aware-optimizer --exp-avg-dtype {0} --exp-avg-sq-dtype {0}",
+                          name_of(training.optimizer_precision))}});
+}
+
 LaunchFlags megatron_flags(const Model& model, const Training& training, const Layout& layout) {
   const std::vector<int> layers = chunk_layers(model, training, layout.chunks());
   const FrameworkOverlap& overlap = training.framework.overlap;
@@ -71,13 +106,11 @@ LaunchFlags megatron_flags(const Model& model, const Training& training, const L
                     {shard_groups > 1, fmt::format("--num-distributed-optimizer-instances {}", shard_groups)},
                     {overlap.gradients, "--overlap-grad-reduce"},
                     {overlap.gradients && overlap.weights && layout.zero > 0, "--overlap-param-gather"},
-                    {training.recompute == Recompute::selective, "--recompute-granularity selective"},
-                    {training.recompute == Recompute::full,
-                     "--recompute-granularity full --recompute-method uniform --recompute-num-layers 1"},
                     {training.flash_attention.value_or(false), "--use-flash-attn"},
                     {training.precision == Precision::fp16, "--fp16"},
                     {training.precision == Precision::bf16 || training.precision == Precision::fp8, "--bf16"},
                     {training.precision == Precision::fp8, "--fp8-format hybrid"}});
+  add_megatron_recipe(flags, model, training, layout);
   LaunchFlags launch{
       {fmt::format("Megatron-LM's flags, for {}", counted(layout.gpus(), "GPU")), join(flags, " \\\n") + "\n"}};
   add_lines(
@@ -87,6 +120,10 @@ LaunchFlags megatron_flags(const Model& model, const Training& training, const L
                     layout.zero)},
        {!is_default_order(layout.schedule),
         fmt::format("Megatron-LM has no flag for the {} schedule.", name_of(layout.schedule))},
+       {training.compile || training.scaling == Scaling::row || training.attention_precision == Precision::fp8,
+        "The flags leave out torch.compile, a scale for each row, and fp8 attention."},
+       {model.experts == 0 && Modules(training.recompute_modules).has(Module::activation),
+        "Megatron-LM recomputes the activation of experts alone; leave moe_act out, and check the memory."},
        {!is_even_split(layers), "Uneven stages need a Megatron-LM with --pipeline-model-parallel-layout (2025)."}});
   return launch;
 }
@@ -99,35 +136,43 @@ LaunchFlags torchtitan_settings(const Model& model, const Training& training, co
   const int shard = layout.zero == 0 ? 1 : std::max(1, layout.shard / layout.context);
   const Count local_batch = pipelined ? layout.global_batch / layout.data : layout.micro_batch;
   std::vector<std::string> lines;
-  add_lines(lines, {{true, "[training]"},
-                    {true, fmt::format("local_batch_size = {}", local_batch)},
-                    {true, fmt::format("global_batch_size = {}", layout.global_batch)},
-                    {true, fmt::format("seq_len = {}", layout.sequence)},
-                    {true, "\n[parallelism]"},
-                    {true, fmt::format("data_parallel_replicate_degree = {}", layout.data / shard)},
-                    {true, fmt::format("data_parallel_shard_degree = {}", shard)},
-                    {layout.zero > 0, fmt::format("fsdp_reshard_after_forward = \"{}\"",
-                                                  layout.zero == 3 && !pipelined ? "always" : "never")},
-                    {true, fmt::format("tensor_parallel_degree = {}", layout.tensor)},
-                    {true, fmt::format("context_parallel_degree = {}", layout.context)},
-                    {model.experts > 0, fmt::format("expert_parallel_degree = {}", layout.expert)},
-                    {model.experts > 0, fmt::format("expert_tensor_parallel_degree = {}", layout.expert_tensor)},
-                    {true, fmt::format("pipeline_parallel_degree = {}", layout.pipeline)},
-                    {pipelined && schedule != nullptr,
-                     fmt::format("pipeline_parallel_schedule = \"{}\"", schedule != nullptr ? schedule : "")},
-                    {pipelined, fmt::format("pipeline_parallel_microbatch_size = {}", layout.micro_batch)},
-                    {layout.virtual_stages > 1, fmt::format("pipeline_parallel_layers_per_stage = {}",
-                                                            ceil_div(model.layers + 2, layout.chunks()))},
-                    {true, "\n[activation_checkpoint]"},
-                    {true, fmt::format("mode = \"{}\"", name_of(training.recompute))},
-                    {training.recompute == Recompute::selective, "selective_ac_option = \"op\""}});
+  add_lines(
+      lines,
+      {{true, "[training]"},
+       {true, fmt::format("local_batch_size = {}", local_batch)},
+       {true, fmt::format("global_batch_size = {}", layout.global_batch)},
+       {true, fmt::format("seq_len = {}", layout.sequence)},
+       {true, "\n[parallelism]"},
+       {true, fmt::format("data_parallel_replicate_degree = {}", layout.data / shard)},
+       {true, fmt::format("data_parallel_shard_degree = {}", shard)},
+       {layout.zero > 0, fmt::format("fsdp_reshard_after_forward = \"{}\"", layout.zero == 3 ? "always" : "never")},
+       {true, fmt::format("tensor_parallel_degree = {}", layout.tensor)},
+       {true, fmt::format("context_parallel_degree = {}", layout.context)},
+       {model.experts > 0, fmt::format("expert_parallel_degree = {}", layout.expert)},
+       {model.experts > 0, fmt::format("expert_tensor_parallel_degree = {}", layout.expert_tensor)},
+       {true, fmt::format("pipeline_parallel_degree = {}", layout.pipeline)},
+       {pipelined && schedule != nullptr,
+        fmt::format("pipeline_parallel_schedule = \"{}\"", schedule != nullptr ? schedule : "")},
+       {pipelined, fmt::format("pipeline_parallel_microbatch_size = {}", layout.micro_batch)},
+       {layout.virtual_stages > 1,
+        fmt::format("pipeline_parallel_layers_per_stage = {}", ceil_div(model.layers + 2, layout.chunks()))},
+       {true, "\n[activation_checkpoint]"},
+       {true, fmt::format("mode = \"{}\"", name_of(training.recompute))},
+       {training.recompute == Recompute::selective, "selective_ac_option = \"op\""},
+       {training.compile, "\n[compile]\nenable = true"}});
   LaunchFlags launch{
       {fmt::format("torchtitan's settings, for {}", counted(layout.gpus(), "GPU")), join(lines, "\n") + "\n"}};
-  add_lines(launch.cautions,
-            {{layout.zero == 1 && !pipelined, "torchtitan has no ZeRO 1, so these settings also shard the gradients."},
-             {schedule == nullptr, fmt::format("torchtitan has no {} schedule.", name_of(layout.schedule))},
-             {pipelined, "torchtitan splits the layers among the stages by its own rule, which may differ."},
-             {training.precision == Precision::fp8, "For fp8, add torchtitan's float8 converter."}});
+  add_lines(
+      launch.cautions,
+      {{layout.zero == 1 && !pipelined, "torchtitan has no ZeRO 1, so these settings also shard the gradients."},
+       {schedule == nullptr, fmt::format("torchtitan has no {} schedule.", name_of(layout.schedule))},
+       {pipelined, "torchtitan splits the layers among the stages by its own rule, which may differ."},
+       {training.precision == Precision::fp8, "For fp8, add torchtitan's float8 converter."},
+       {training.recompute_layers || !training.recompute_modules.empty() || training.cuda_graphs != CudaGraphs::none ||
+            training.context_exchange != ContextExchange::ring || training.optimizer == Optimizer::muon ||
+            training.optimizer_precision != Precision::fp32 || training.attention_precision == Precision::fp8,
+        "The settings leave out recomputation by module or layer, CUDA graphs, all-to-all context parallelism, Muon, "
+        "16-bit moments and fp8 attention."}});
   return launch;
 }
 
@@ -151,6 +196,13 @@ LaunchFlags launch_flags(LaunchTarget target, const Model& model, const JobResul
                   training.loss_chunks > 1 || training.precision == Precision::fp4,
               "The settings leave out LoRA, frozen layers, offload, loss chunks and fp4."}});
   return launch;
+}
+
+void add_launch_flags(Report& report, LaunchTarget target, const Model& model, const JobResult& job) {
+  const LaunchFlags launch = launch_flags(target, model, job);
+  report.blocks.emplace_back(launch.listing);
+  report.json["launch"] = launch.listing.text;
+  add_cautions(report, launch.cautions);
 }
 
 }  // namespace fabricsim

@@ -18,4 +18,7 @@ struct LaunchFlags {
 /// Those of the model, the data and the optimizer are the user's.
 LaunchFlags launch_flags(LaunchTarget target, const Model& model, const JobResult& job);
 
+/// Adds them as a listing and as `launch`, with their cautions.
+void add_launch_flags(Report& report, LaunchTarget target, const Model& model, const JobResult& job);
+
 }  // namespace fabricsim

@@ -7,6 +7,7 @@
 
 #include "core/format.hpp"
 #include "report/simulate/job_json.hpp"
+#include "report/simulate/job_phrases.hpp"
 #include "scenario/keys/training_keys.hpp"
 #include "workload/training/layout/rank_order.hpp"
 
@@ -94,6 +95,9 @@ Json training_json(const JobResult& job, const Origins& origins) {
   if (!parallel.order && origins.contains("training.parallel.order")) {
     training.parallel.order = order_text(pipeline_outermost);
   }
+  if (!training.recompute_modules.empty()) {
+    wanted.emplace_back("training.recompute_modules");
+  }
   return written_keys(keys_of(training), "training", origins, wanted);
 }
 
@@ -114,8 +118,8 @@ Json layout_json(const JobResult& job, const Origins& origins) {
 
 std::string layout_phrase(const JobResult& job) {
   const StepFacts& facts = job.training.value();
-  const Recompute recompute = facts.training.recompute;
-  return facts.layout + (recompute == Recompute::none ? "" : fmt::format(", {} recomputation", name_of(recompute)));
+  const std::string recompute = recompute_phrase(facts.training);
+  return facts.layout + (recompute.empty() ? "" : fmt::format(", {} recomputation", recompute));
 }
 
 std::string short_layout(const JobResult& job) {
@@ -138,7 +142,8 @@ std::string short_layout(const JobResult& job) {
   if (parallel.expert_tensor != parallel.tensor) {
     text += fmt::format(" expert_tensor {}", parallel.expert_tensor.value());
   }
-  return training.recompute == Recompute::none ? text : fmt::format("{} {}", text, name_of(training.recompute));
+  const std::string recompute = recompute_phrase(training);
+  return recompute.empty() ? text : join({text, recompute}, " ");
 }
 
 double throughput_of(const JobResult& job) {
@@ -171,8 +176,9 @@ std::string near_miss_sentence(const std::optional<NearMiss>& miss) {
   if (!miss) {
     return "No layout fits in memory with the keys that are fixed.";
   }
-  return fmt::format("No layout fits in memory. The closest needs {} more than a GPU's {}: {}, recompute {}.",
-                     human(miss->excess), human(miss->capacity), miss->layout, name_of(miss->training.recompute));
+  return fmt::format("No layout fits in memory. The closest needs {} more than a {}'s {}: {}, recompute {}.",
+                     human(miss->excess), miss->on_host ? "host" : "GPU", human(miss->capacity), miss->layout,
+                     name_of(miss->training.recompute));
 }
 
 Json near_miss_json(const std::optional<NearMiss>& miss) {

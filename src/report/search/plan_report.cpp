@@ -7,19 +7,20 @@
 
 #include "core/format.hpp"
 #include "report/search/layout_json.hpp"
+#include "report/simulate/job_phrases.hpp"
 
 namespace fabricsim {
 namespace {
 
 bool is_close_to_best(const Plan& plan, const JobResult& row) {
-  return pace_of(row) <= (1 + too_close_to_call) * pace_of(plan.rows.front());
+  return pace_of(row) <= (1 + margin_between(plan.rows.front(), row)) * pace_of(plan.rows.front());
 }
 
 std::string plan_answer(const Plan& plan) {
   const JobResult& best = plan.rows.front();
-  std::string answer = fmt::format("The fastest layout is {}: {} a step, {} {} at {} MFU.", layout_phrase(best),
-                                   human(best.step_time), human(throughput_of(best)), throughput_unit(best),
-                                   percent(mfu(best.training.value(), best.step_time)));
+  std::string answer = fmt::format("The fastest layout is {}: {} a step, {} {} at {}.", layout_phrase(best),
+                                   time_with_range(best, best.step_time), human(throughput_of(best)),
+                                   throughput_unit(best), mfu_phrase(best));
   if (!plan.own) {
     return answer;
   }
@@ -55,6 +56,10 @@ Table plan_table(const Plan& plan) {
   }
   if (plan.own && !shows_own) {
     add_row("", *plan.own, fits_in_memory(*plan.own) ? "the job's own" : "the job's own: does not fit");
+  }
+  const auto is_plainest = [&](const JobResult& row) { return plan.plainest && same_layout(*plan.plainest, row); };
+  if (plan.plainest && std::ranges::none_of(plan.rows, is_plainest) && !(plan.own && is_plainest(*plan.own))) {
+    add_row("", *plan.plainest, "the plainest");
   }
   if (!moves_batch) {
     constexpr int batch_column = 3;
@@ -101,12 +106,20 @@ Facts plan_reasons(const Plan& plan) {
     facts.lines.emplace_back("Against its own", advantage_over(best, *plan.own));
   }
   facts.lines.emplace_back("Bottleneck", best.bottleneck);
-  const auto close = std::count_if(plan.rows.begin(), plan.rows.end(),
-                                   [&](const JobResult& row) { return is_close_to_best(plan, row); });
-  if (close > 1) {
+  std::vector<std::string> close;
+  for (std::size_t row = 0; row < plan.rows.size(); ++row) {
+    if (is_close_to_best(plan, plan.rows[row])) {
+      close.push_back(std::to_string(row + 1));
+    }
+  }
+  if (close.size() > 1) {
     facts.lines.emplace_back("Too close to call",
-                             fmt::format("Rows 1 {} {} are within {:g}%, as much as like sites differ: time them.",
-                                         close == 2 ? "and" : "to", close, 100 * too_close_to_call));
+                             fmt::format("Rows {} differ by less than the ranking is sure of, about {}: time them.",
+                                         join(close, ", "), percent(margin_between(best, best))));
+  }
+  if (plan.plainest) {
+    facts.lines.emplace_back("Plainest as good", fmt::format("{}, at {}", layout_phrase(*plan.plainest),
+                                                             signed_percent(pace_of(*plan.plainest) / pace_of(best))));
   }
   facts.lines.emplace_back("Searched",
                            fmt::format("{} to divide the GPUs; bounds left {} to check, and {} to simulate",
@@ -121,6 +134,9 @@ Json plan_json(const Plan& plan, const Origins& origins) {
     Json& record = json["results"].emplace_back(layout_json(row, origins));
     record["idle_gpus"] = plan.cluster_gpus - row.gpus;
     record["close_to_best"] = is_close_to_best(plan, row);
+  }
+  if (plan.plainest) {
+    json["plainest"] = layout_json(*plan.plainest, origins);
   }
   json["own"] = plan.own ? layout_json(*plan.own, origins) : Json{{"error", plan.own_problem}};
   json["search"] = {
@@ -144,15 +160,13 @@ Report plan_report(const Scenario& scenario, const Plan& plan, std::optional<Lau
   const JobResult& best = plan.rows.front();
   const Facts reasons = plan_reasons(plan);
   report.answer = plan_answer(plan);
-  report.blocks = {plan_table(plan), reasons, training_listing(best, *scenario.origins)};
+  report.blocks = {Facts{.lines = {{"Training", recipe_phrase(best)}}}, plan_table(plan), reasons,
+                   training_listing(best, *scenario.origins)};
   for (const auto& [label, text] : reasons.lines) {
     report.json["reasons"].push_back(join({label, text}, ": "));
   }
   if (emit) {
-    const LaunchFlags launch = launch_flags(*emit, scenario.workload.model.value(), best);
-    report.blocks.emplace_back(launch.listing);
-    report.json["launch"] = launch.listing.text;
-    add_cautions(report, launch.cautions);
+    add_launch_flags(report, *emit, scenario.workload.model.value(), best);
   }
   if (!plan.own) {
     add_cautions(report, {"The job's own layout cannot run: " + plan.own_problem + "."});

@@ -7,6 +7,7 @@
 #include "model/architecture.hpp"
 #include "report/search/campaign_json.hpp"
 #include "report/search/layout_json.hpp"
+#include "report/simulate/job_phrases.hpp"
 
 namespace fabricsim {
 namespace {
@@ -16,7 +17,9 @@ std::string size_answer(const Sizing& sizing, const Campaign& choice) {
   const RunCost& run = choice.run.value();
   const std::string cluster =
       fmt::format("{} ({}): {} and {}", counted(choice.upkeep.nodes, "node"), counted(choice.upkeep.gpus, "GPU"),
-                  human(run.time), run.usd ? dollars(*run.usd) : human_count(run.gpu_hours) + " GPU-hours");
+                  time_with_range(choice.job, run.time),
+                  run.usd ? fmt::format("{} ({})", dollars(*run.usd), dollar_range(choice.job, *run.usd))
+                          : human_count(run.gpu_hours) + " GPU-hours");
   const std::string within = goal.budget_usd ? " within " + dollars(*goal.budget_usd) : "";
   if (goal.budget_usd && run.usd > goal.budget_usd) {
     return fmt::format("No cluster trains it{}. The cheapest, to within {:g}%, is {}.", within, 100 * cheapest_slack,
@@ -49,25 +52,27 @@ Facts size_facts(const Campaign& choice) {
   const JobResult& job = choice.job;
   const Goodput& goodput = choice.goodput;
   const Inventory& parts = choice.upkeep.inventory;
-  return {.lines = {
-              {"Layout", layout_phrase(job)},
-              {"Step", fmt::format("{}: {} {} at {} MFU", human(job.step_time), human(throughput_of(job)),
-                                   throughput_unit(job), percent(mfu(job.training.value(), job.step_time)))},
-              {"Goodput",
-               fmt::format("{}; checkpoints take {}, work done again {} and restarts {}", percent(goodput.useful),
-                           percent(goodput.checkpointing), percent(goodput.redone), percent(goodput.restarting))},
-              {"Failures", fmt::format("one every {}; a checkpoint of {} every {}", human(goodput.between_failures),
-                                       human(goodput.checkpoint_time), human(goodput.checkpoint_interval))},
-              {"Cost", cost_line(choice)},
-              {"Power", fmt::format("{} at the peak, with cooling; {} in all", human(choice.upkeep.peak_power),
-                                    human(choice.run.value().energy))},
-              {"Network", parts.cables() == 0 ? "none"
-                                              : fmt::format("{} ({}) and {}", counted(parts.switches(), "switch"),
-                                                            parts.switch_levels(), counted(parts.cables(), "cable"))}}};
+  return {
+      .lines = {
+          {"Training", recipe_phrase(job)},
+          {"Layout", layout_phrase(job)},
+          {"Step", fmt::format("{}: {} {} at {}", time_with_range(job, job.step_time), human(throughput_of(job)),
+                               throughput_unit(job), mfu_phrase(job))},
+          {"Goodput",
+           fmt::format("{}; checkpoints take {}, work done again {} and restarts {}", percent(goodput.useful),
+                       percent(goodput.checkpointing), percent(goodput.redone), percent(goodput.restarting))},
+          {"Failures", fmt::format("one every {}; a checkpoint of {} every {}", human(goodput.between_failures),
+                                   human(goodput.checkpoint_time), human(goodput.checkpoint_interval))},
+          {"Cost", cost_line(choice)},
+          {"Power", fmt::format("{} at the peak, with cooling; {} in all", human(choice.upkeep.peak_power),
+                                human(choice.run.value().energy))},
+          {"Network", parts.cables() == 0 ? "none"
+                                            : fmt::format("{} ({}) and {}", counted(parts.switches(), "switch"),
+                                                          parts.switch_levels(), counted(parts.cables(), "cable"))}}};
 }
 
 Table frontier_table(const Sizing& sizing, const Campaign& choice) {
-  Table table{"Time against cost", {"nodes", "GPUs", "layout", "MFU", "goodput", "time", "GPU-hours"}};
+  Table table{"Time against cost", {"nodes", "GPUs", "layout", "MFU", "goodput", "time", "range", "GPU-hours"}};
   if (choice.run.value().usd) {
     table.header.emplace_back("cost");
   }
@@ -75,7 +80,7 @@ Table frontier_table(const Sizing& sizing, const Campaign& choice) {
     const RunCost& run = point.run.value();
     table.rows.push_back({with_commas(point.upkeep.nodes), with_commas(point.upkeep.gpus), short_layout(point.job),
                           percent(mfu(point.job.training.value(), point.job.step_time)), percent(point.goodput.useful),
-                          human(run.time), human_count(run.gpu_hours)});
+                          human(run.time), range_phrase(point.job, run.time), human_count(run.gpu_hours)});
     if (run.usd) {
       table.rows.back().push_back(dollars(*run.usd));
     }
@@ -121,6 +126,12 @@ Report size_report(const Scenario& scenario, const Sizing& sizing) {
     report.json["results"].push_back(campaign_json(point, *scenario.origins));
   }
   add_assumed_operations(report, {&scenario});
+  if (const Seconds slow = range_of(choice.job, choice.run.value().time).high;
+      sizing.feasible && slow > sizing.goal.deadline.value_or(slow)) {
+    add_cautions(report,
+                 {fmt::format("The deadline lies inside the range. To meet it at the slow end too, size for about {}.",
+                              human(sizing.goal.deadline.value() * (choice.run.value().time / slow)))});
+  }
   if (!workload.training.global_batch) {
     add_cautions(report, {fmt::format("The job gives no training.global_batch, so {} was assumed: 4M tokens.",
                                       with_commas(sizing.global_batch))});

@@ -49,6 +49,11 @@ Chart frontier_chart(const Sizing& sizing, const Campaign& choice, const RunCost
     lines.lines.push_back(
         {{"budget, " + dollars(*budget), Hue::green}, Stroke::dashed, {{0, *budget}, {corner.x, *budget}}});
   }
+  const Interval time = range_interval(choice.job, chosen.time.value());
+  const Interval spent = range_interval(choice.job, chosen.usd.value_or(chosen.gpu_hours));
+  lines.lines.push_back({{"the answer's range, of four real runs in five", Hue::ink},
+                         Stroke::solid,
+                         {{time.start, spent.start}, {time.end, spent.end}}});
   lines.lines.push_back({{sizing.feasible ? "the answer" : "the nearest", Hue::ink},
                          Stroke::rings,
                          {campaign_point(choice, chosen, true)}});
@@ -61,8 +66,7 @@ std::vector<Chart> plan_charts(const Plan& plan) {
   constexpr std::size_t most_layouts = 20;
   const auto bar_of = [&](const JobResult& job, const std::string& place) {
     const bool is_own = plan.own && same_layout(job, *plan.own);
-    return breakdown_bar(job.breakdown,
-                         fmt::format("{}{}{}", place, layout_phrase(job), is_own ? " (the job's own)" : ""),
+    return breakdown_bar(job, fmt::format("{}{}{}", place, layout_phrase(job), is_own ? " (the job's own)" : ""),
                          human(job.step_time) + (fits_in_memory(job) ? "" : ", does not fit"));
   };
   Bars bars{{"Step time", Measure::time}};
@@ -89,7 +93,8 @@ std::vector<Chart> compare_charts(const std::vector<Contender>& contenders) {
       continue;
     }
     const auto add = [&](Bars& bars, double value, const std::string& text) {
-      bars.bars.push_back({contender.name, text, {{{"", Hue::slate}, value}}});
+      bars.bars.push_back(
+          {contender.name, text, {{{"", Hue::slate}, value}}, {}, range_interval(contender.best->job, value)});
     };
     const JobResult& job = contender.best->job;
     rates.axis.label = "Throughput in " + throughput_unit(job);
@@ -100,8 +105,7 @@ std::vector<Chart> compare_charts(const std::vector<Contender>& contenders) {
         add(costs, *run->usd, dollars(*run->usd));
       }
     }
-    steps.bars.push_back(
-        breakdown_bar(job.breakdown, contender.name + ": " + layout_phrase(job), human(job.step_time)));
+    steps.bars.push_back(breakdown_bar(job, contender.name + ": " + layout_phrase(job), human(job.step_time)));
   }
   std::vector<Chart> charts;
   if (times.bars.size() < rates.bars.size()) {
@@ -122,7 +126,8 @@ std::vector<Chart> size_charts(const Sizing& sizing) {
   for (const Campaign& campaign : sizing.frontier) {
     const JobResult& job = campaign.job;
     Bar& bar = shares.bars.emplace_back(
-        breakdown_bar(job.breakdown, counted(campaign.upkeep.gpus, "GPU"), human(job.step_time) + " a step"));
+        breakdown_bar(job, counted(campaign.upkeep.gpus, "GPU"), human(job.step_time) + " a step"));
+    bar.range.reset();
     for (Segment& segment : bar.segments) {
       segment.value /= job.step_time.value();
     }

@@ -1,5 +1,7 @@
 #include "report/simulate/breakdown_bar.hpp"
 
+#include "study/analysis/range.hpp"
+
 namespace fabricsim::chart {
 namespace {
 
@@ -41,10 +43,18 @@ Hue hue_of(Part part) {
 
 Series series_of(Part part) { return {label_of(part), hue_of(part)}; }
 
-Bar breakdown_bar(const Breakdown& breakdown, std::string label, std::string note) {
+Interval range_interval(const JobResult& job, double value) {
+  const auto [low, high] = range_of(job, value);
+  return {low, high};
+}
+
+Bar breakdown_bar(const JobResult& job, std::string label, std::string note) {
   Bar bar{std::move(label), std::move(note)};
-  for (const auto& [part, time] : breakdown.parts) {
+  for (const auto& [part, time] : job.breakdown.parts) {
     bar.segments.push_back({series_of(part), time.value()});
+  }
+  if (job.training) {
+    bar.range = range_interval(job, job.step_time.value());
   }
   return bar;
 }

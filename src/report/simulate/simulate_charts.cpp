@@ -16,7 +16,7 @@ namespace {
 Chart breakdown_chart(const Simulation& simulation) {
   Bars bars{{"Time", Measure::time}};
   for (const JobResult& job : simulation.jobs) {
-    bars.bars.push_back(breakdown_bar(job.breakdown, simulation.jobs.size() > 1 ? job.name : "", human(job.step_time)));
+    bars.bars.push_back(breakdown_bar(job, simulation.jobs.size() > 1 ? job.name : "", human(job.step_time)));
   }
   return {"Where the time goes", "Communication counts only where compute does not hide it.", bars};
 }
@@ -32,7 +32,7 @@ Series memory_series(std::string name) {
 Bar memory_bar(const StageMemory& memory, std::string label) {
   const Bytes spare = memory.capacity - memory.peak - memory.reserve;
   Bar bar{.label = std::move(label),
-          .note = memory.fits() ? human(spare) + " free" : human(-1 * spare) + " too much",
+          .note = spare >= Bytes(0) ? human(spare) + " free" : human(-1 * spare) + " too much",
           .limit = memory.capacity.value()};
   for (const MemoryPart& part : memory.parts) {
     if (part.size > Bytes{}) {

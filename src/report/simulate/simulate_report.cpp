@@ -3,14 +3,17 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "core/format.hpp"
 #include "report/search/layout_json.hpp"
 #include "report/simulate/job_json.hpp"
+#include "report/simulate/job_phrases.hpp"
 #include "scenario/assumptions.hpp"
 #include "scenario/keys/cluster_keys.hpp"
 #include "scenario/keys/training_keys.hpp"
+#include "study/analysis/step_shares.hpp"
 
 namespace fabricsim {
 namespace {
@@ -28,11 +31,12 @@ std::string step_sentence(const JobResult& job) {
   const StepFacts& facts = *job.training;
   const StageMemory& memory = fullest_stage(facts);
   const double rate = static_cast<double>(facts.tokens > 0 ? facts.tokens : facts.samples) / job.step_time.value();
+  const char* where = memory.gpu_excess() > Bytes(0) ? "memory" : "the host's memory";
   const std::string fit = memory.fits() ? "It fits in memory."
-                                        : fmt::format("It does not fit in memory, by {}.",
-                                                      human(memory.peak + memory.reserve - memory.capacity));
-  return fmt::format("A step takes {} on {}: {} {}/s at {} MFU. {}", human(job.step_time), counted(job.gpus, "GPU"),
-                     human(rate), facts.tokens > 0 ? "tokens" : "samples", percent(mfu(facts, job.step_time)), fit);
+                                        : fmt::format("It does not fit in {}, by {}.", where, human(memory.excess()));
+  return fmt::format("A step takes {} on {}: {} {}/s at {}. {}", time_with_range(job, job.step_time),
+                     counted(job.gpus, "GPU"), human(rate), facts.tokens > 0 ? "tokens" : "samples", mfu_phrase(job),
+                     fit);
 }
 
 Facts training_facts(const JobResult& job, const StepFacts& facts) {
@@ -40,10 +44,16 @@ Facts training_facts(const JobResult& job, const StepFacts& facts) {
   if (facts.active_parameters != facts.parameters) {
     parameters += fmt::format(" ({} active for each token)", human_count(static_cast<double>(facts.active_parameters)));
   }
-  Facts lines{.lines = {{"Parameters", parameters}, {"Layout", facts.layout}}};
+  Facts lines{.lines = {{"Parameters", parameters}, {"Training", recipe_phrase(job)}, {"Layout", layout_phrase(job)}}};
+  lines.lines.emplace_back(
+      "Each GPU", fmt::format("{} {}; {} of a {} peak of {}", human(throughput_of(job) / facts.gpus),
+                              throughput_unit(job), human(facts.model_flops / job.step_time / facts.gpus),
+                              name_of(facts.training.precision.value()), human(facts.peak_flops / facts.gpus)));
+  lines.lines.emplace_back(
+      "Range", fmt::format("four real runs in five should take {} a step", range_phrase(job, job.step_time)));
   if (const std::optional<Seconds> time = time_to_train(facts, job.step_time)) {
     lines.lines.emplace_back("Time to train",
-                             fmt::format("{} for {} {}, before failures and checkpoints", human(*time),
+                             fmt::format("{} for {} {}, before failures and checkpoints", time_with_range(job, *time),
                                          human_count(static_cast<double>(facts.training.tokens.value_or(0))),
                                          facts.tokens > 0 ? "tokens" : "samples"));
   }
@@ -57,6 +67,28 @@ Table breakdown_table(const JobResult& job) {
     table.rows.push_back({label_of(part.part), human(part.time), percent(share), share_bar(share)});
   }
   return table;
+}
+
+Table compute_table(const JobResult& job) {
+  constexpr std::array labels{"attention", "dense GEMMs", "experts", "the rest"};  // by KernelKind
+  Table table{.title = "Compute, by kind of kernel"};
+  const KernelTimes times = compute_by_kind(job);
+  for (std::size_t kind = 0; kind < times.size(); ++kind) {
+    if (const double share = times[kind] / job.step_time; share > 0) {
+      table.rows.push_back({labels[kind], human(times[kind]), percent(share), share_bar(share)});
+    }
+  }
+  return table;
+}
+
+Facts memory_facts(const StepFacts& facts) {
+  Facts lines{.lines = {{"Reserved", human(fullest_stage(facts).reserved) + " held by the allocator at the peak"}}};
+  if (const StageMemory& node = fullest_host(facts); node.host > Bytes(0)) {
+    lines.lines.emplace_back("Host memory",
+                             fmt::format("{} offloaded on the fullest node{}", human(node.host),
+                                         node.host_capacity ? ", of " + human(*node.host_capacity) : ""));
+  }
+  return lines;
 }
 
 Table memory_table(const StepFacts& facts) {
@@ -116,7 +148,9 @@ void add_job_blocks(std::vector<Block>& blocks, const JobResult& job) {
     blocks.emplace_back(breakdown_table(job));
   }
   if (job.training) {
+    blocks.emplace_back(compute_table(job));
     blocks.emplace_back(memory_table(*job.training));
+    blocks.emplace_back(memory_facts(*job.training));
   }
   if (!job.collectives.empty()) {
     blocks.emplace_back(collectives_table(job));
@@ -158,7 +192,10 @@ std::vector<Assumption> assumptions_of(const Scenario& scenario, const Simulatio
     if (const std::optional<StepFacts>& facts = simulation.jobs[index].training) {
       Training training = facts->training;
       const std::string path = scenario.jobs.empty() ? "training" : fmt::format("jobs.{}.training", index);
-      const std::vector<Assumption> more = assumed_defaults(keys_of(training), path, *scenario.origins);
+      std::vector<Assumption> more = assumed_defaults(keys_of(training), path, *scenario.origins);
+      if (facts->kernels[static_cast<std::size_t>(KernelKind::experts)] == Seconds(0)) {
+        std::erase_if(more, [](const Assumption& one) { return one.key.ends_with(".expert_imbalance"); });
+      }
       assumed.insert(assumed.end(), more.begin(), more.end());
     }
   }

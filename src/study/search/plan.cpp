@@ -1,6 +1,9 @@
 #include "study/search/plan.hpp"
 
 #include <algorithm>
+#include <bit>
+
+#include "study/analysis/range.hpp"
 
 namespace fabricsim {
 namespace {
@@ -34,6 +37,37 @@ void enter_own_layout(const JobResult& own, const SearchGoal& goal, std::vector<
   const auto is_no_faster = [&](const JobResult& row) { return pace_of(row) >= pace_of(own); };
   rows.insert(std::find_if(rows.begin(), rows.end(), is_no_faster), own);
   rows.resize(std::min(rows.size(), goal.top));
+}
+
+/// How many of these a split has: idle GPUs, stages that share the layers unevenly, widths that are no power of two.
+int oddities_of(const Split& split, const Model& model, int gpus) {
+  const auto is_round = [](int degree) { return std::has_single_bit(static_cast<unsigned>(degree)); };
+  const bool even_stages = is_round(split.pipeline) || model.layers % split.pipeline == 0;
+  return (split.gpus() < gpus ? 1 : 0) + (even_stages ? 0 : 1) +
+         (is_round(split.width.tensor * split.width.context) ? 0 : 1);
+}
+
+std::optional<JobResult> plainest_as_good(const Fabric& fabric, const LayoutSpace& space, const QuickBound& quick,
+                                          std::span<const Split> splits, const Plan& plan, const Workers& workers) {
+  const auto oddities = [&](const Split& split) { return oddities_of(split, space.model(), fabric.rank_count()); };
+  const JobResult& best = plan.rows.front();
+  const SearchGoal goal{.slowest = pace_of(best) * (1 + margin_between(best, best))};
+  for (int level = 0; level < oddities(split_of(best)); ++level) {
+    const auto row = std::ranges::find(plan.rows, level, [&](const JobResult& one) { return oddities(split_of(one)); });
+    if (row != plan.rows.end()) {
+      if (pace_of(*row) <= goal.slowest) {
+        return *row;
+      }
+      continue;
+    }
+    std::vector<Split> plain;
+    std::ranges::copy_if(splits, std::back_inserter(plain),
+                         [&](const Split& split) { return oddities(split) == level; });
+    if (SearchResult found = search_layouts(fabric, space, quick, plain, goal, workers); !found.fastest.empty()) {
+      return std::move(found.fastest.front());
+    }
+  }
+  return std::nullopt;
 }
 
 }  // namespace
@@ -71,6 +105,9 @@ Plan plan(const Scenario& scenario, const SearchOptions& options, std::size_t to
       // No layout exists with the fixed keys, and the job's own error says why.
       simulate(fabric, space.workload(space.job().training));
     }
+  } else {
+    result.plainest = plainest_as_good(fabric, space, quick, splits, result,
+                                       Workers(workers.threads(), workers.progress().unheard()));
   }
   return result;
 }

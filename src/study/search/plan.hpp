@@ -8,15 +8,14 @@
 
 namespace fabricsim {
 
-/// Rows within this share of the fastest are too close to call: two sites with the same hardware differ by as much.
-inline constexpr double too_close_to_call = 0.03;
-
 struct Plan {
   /// Fastest first, and all fit in memory: the best layout of each way to divide the GPUs. Where the fixed keys leave
   /// only one way, its layouts.
   std::vector<JobResult> rows;
   std::optional<JobResult> own;  ///< the job's own layout, which may not fit
   std::string own_problem;       ///< why there is none
+  /// Where the fastest leaves GPUs idle or has odd degrees: the plainest that is too close to it to call.
+  std::optional<JobResult> plainest;
   std::optional<NearMiss> near_miss;
   int cluster_gpus = 0;
   Count global_batch = 0;  ///< the job's own

@@ -44,6 +44,7 @@ using KernelTimes = std::array<Seconds, names_of(KernelKind{}).size()>;
 struct StepFacts {
   Training training;  ///< with every default filled in
   int gpus = 0;
+  std::string gpu;  ///< its name, or those of all kinds
   Count parameters = 0;
   Count active_parameters = 0;  ///< that one token passes through
   Count samples = 0;

@@ -40,6 +40,8 @@ std::vector<const chart::Segment*> legend_order(const chart::Bars& bars) {
   return order;
 }
 
+constexpr const char* range_name = "range of four real runs in five";
+
 std::string bar_marks(const chart::Bars& bars, const chart::Bar& bar, const Scale& scale, int height) {
   std::string marks;
   for (const Scale::Tick& tick : scale.ticks()) {
@@ -57,6 +59,16 @@ std::string bar_marks(const chart::Bars& bars, const chart::Bar& bar, const Scal
     marks += fmt::format(R"(<line class="limit" x1="{0}" x2="{0}" y2="{1}">{2}</line>)", across(scale(*bar.limit)),
                          height + 6, tip_of(bars.limit_name + ": " + value_text(*bar.limit, bars.axis.measure)));
   }
+  if (bar.range) {
+    const auto [low, high] = *bar.range;
+    marks +=
+        fmt::format(R"(<g class="limit">{4}<line x1="{0}" x2="{1}" y1="{2}" y2="{2}"/>)"
+                    R"(<line x1="{0}" x2="{0}" y1="{3}" y2="{5}"/><line x1="{1}" x2="{1}" y1="{3}" y2="{5}"/></g>)",
+                    across(scale(low)), across(scale(high)), height / 2 + 3, height / 2 - 2,
+                    tip_of(fmt::format("{}: {} to {}", range_name, value_text(low, bars.axis.measure),
+                                       value_text(high, bars.axis.measure))),
+                    height / 2 + 8);
+  }
   return marks;
 }
 
@@ -67,12 +79,15 @@ std::string drawing(const chart::Bars& bars, std::string_view name) {
   double longest = 0;
   Legend legend;
   for (const chart::Bar& bar : bars.bars) {
-    longest = std::max({longest, total_of(bar), bar.limit.value_or(0)});
+    longest = std::max({longest, total_of(bar), bar.limit.value_or(0), bar.range.value_or(chart::Interval{}).end});
   }
   for (const chart::Segment* segment : legend_order(bars)) {
     legend.add(segment->series, "swatch", is_alone ? segment_text(*segment, bars.bars.front(), bars.axis.measure) : "");
   }
   legend.add({bars.limit_name, chart::Hue::ink}, "upright");
+  if (std::ranges::any_of(bars.bars, [](const chart::Bar& bar) { return bar.range.has_value(); })) {
+    legend.add({range_name, chart::Hue::ink}, "upright");
+  }
 
   const Scale scale(bars.axis, {0, longest}, true);
   const int height = is_alone ? 40 : 18;
