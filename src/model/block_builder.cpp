@@ -17,6 +17,20 @@ Operation mirror_of(Operation operation) {
 
 void append(Program& program, const Program& more) { program.insert(program.end(), more.begin(), more.end()); }
 
+void extend(Block& block, const Block& next) {
+  append(block.forward, next.forward);
+  append(block.recompute, next.recompute);
+  block.backward.insert(block.backward.begin(), next.backward.begin(), next.backward.end());
+  append(block.weight_gradients, next.weight_gradients);
+  append(block.update, next.update);
+  block.weights += next.weights;
+  block.kept += next.kept;
+  block.working = std::max(block.working, next.working);
+  block.offloaded += next.offloaded;
+  block.kept_logits += next.kept_logits;
+  block.working_logits = std::max(block.working_logits, next.working_logits);
+}
+
 void BlockBuilder::forward(const Program& ops) { append(block_.forward, ops); }
 
 void BlockBuilder::backward(const Program& ops) {

@@ -102,4 +102,7 @@ class BlockBuilder {
 
 void append(Program& program, const Program& more);
 
+/// Makes one block of two that follow each other.
+void extend(Block& block, const Block& next);
+
 }  // namespace fabricsim::layers

@@ -29,6 +29,7 @@ struct Sequences {
   Count count = 1;
   Count new_tokens = 1;     ///< of each, that pass through the layers now; 1 for an image
   Count cached_tokens = 0;  ///< of each, that came before them
+  Count document = 0;       ///< tokens in each of the documents packed into it, which do not see one another; 0: all
 };
 
 /// What passes through the layers at once. Training has one group; a server mixes prompts with decoding.
@@ -57,7 +58,7 @@ struct LayerSetup {
     return element_size(recipe.wide) * static_cast<double>(rows) * static_cast<double>(width);
   }
   /// What one GPU hands from a layer to the next.
-  Bytes residual_stream() const { return activations(residual_tokens(), model.hidden); }
+  Bytes residual_stream() const { return activations(residual_tokens(), model.residual_streams * model.hidden); }
 };
 
 }  // namespace fabricsim::layers

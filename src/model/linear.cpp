@@ -19,6 +19,12 @@ double matrix_size(const Linear& linear) {
   return copies_of(linear) * static_cast<double>(linear.inputs) * static_cast<double>(linear.outputs);
 }
 
+/// A product whose rows are tokens, of which each expert gets a number of its own.
+Launch by_tokens(Launch launch) {
+  std::get<Gemm>(launch.kernel).grouped = launch.experts > 1;
+  return launch;
+}
+
 /// A share of the kernel. The host pays for the whole with one of its pieces.
 Launch piece_of(Launch launch, double share, bool issues) {
   launch.times *= share;
@@ -187,8 +193,8 @@ void BlockBuilder::linear(const Linear& linear) {
   const Bytes own_input = split == Split::columns ? input * slice : input;
   const Bytes own_output = split == Split::rows ? output * slice : output;
   const Count rows = ceil_div(linear.tokens, linear.pieces);
-  const Launch gemm = product(linear, rows, linear.outputs, linear.inputs);
-  const Launch input_gradient = product(linear, rows, linear.inputs, linear.outputs);
+  const Launch gemm = by_tokens(product(linear, rows, linear.outputs, linear.inputs));
+  const Launch input_gradient = by_tokens(product(linear, rows, linear.inputs, linear.outputs));
 
   const Casting casting = casting_of(setup_.recipe);
   const double cast = narrow ? casting.reads + 2 * narrowing : 0;

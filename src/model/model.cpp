@@ -9,8 +9,9 @@ namespace {
 
 void check_expert_keys(const Model& model) {
   if (model.experts == 0) {
-    if (model.experts_per_token || model.expert_ffn || model.shared_expert_ffn > 0 || model.dense_layers > 0 ||
-        model.experts_every > 1 || model.router_bias || model.shared_expert_gate || model.nodes_per_token > 0) {
+    if (model.experts_per_token || model.expert_ffn || model.expert_latent || model.shared_expert_ffn > 0 ||
+        model.dense_layers > 0 || model.experts_every > 1 || model.router_bias || model.shared_expert_gate ||
+        model.nodes_per_token > 0) {
       throw InputError("model.experts", "is missing, but other keys describe experts; give their number");
     }
     return;

@@ -1,7 +1,11 @@
 #include <utility>
 
 #include "model/architecture.hpp"
-#include "model/layer_list.hpp"
+#include "model/layers/attention_core.hpp"
+#include "model/multi_token.hpp"
+#include "model/residual_streams.hpp"
+#include "model/transformer_network.hpp"
+#include "model/vision_tower.hpp"
 
 namespace fabricsim::layers {
 namespace {
@@ -19,12 +23,15 @@ void check_transformer(const Model& model) {
       throw InputError(key, "is missing; give layers, hidden and heads, or start from a preset with base:");
     }
   }
-  for (const LayerKind kind : layer_at(model, 0)) {
-    sublayer_of(kind).check(model);
-  }
+  check_heads(model);
   if (model.full_attention_every > 0 && model.window == 0) {
     throw InputError("model.full_attention_every", "has no effect without a sliding window; give model.window");
   }
+  if (model.encoder && model.mtp_layers > 0) {
+    throw InputError("model.mtp_layers", "an encoder predicts no next token; remove it");
+  }
+  check_layer_kinds(model);
+  check_vision(model);
 }
 
 void fill_transformer(Model& model, bool default_dropout) {
@@ -42,10 +49,10 @@ void fill_transformer(Model& model, bool default_dropout) {
 }
 
 Count transformer_parameters(const Model& model, Count experts) {
-  Count total = 0;
+  Count total =
+      stream_weights(model, StreamUse::at_end).with(0) + model.mtp_layers * multi_token_weights(model).with(experts);
   for (const Layer& layer : layers_of(model)) {
-    const WeightCount weights = weights_of(model, layer);
-    total += weights.matrices_with(experts) + weights.vectors_with(experts);
+    total += weights_of(model, layer).with(experts);
   }
   const Count tables = (model.tied_embeddings ? 1 : 2) * model.vocab + model.positions + model.token_types;
   const Count pooler = model.encoder ? (model.hidden + 1) * model.hidden : 0;
@@ -62,13 +69,13 @@ Flops transformer_flops(const LayerSetup& setup) {
   int index = 0;
   for (const Layer& layer : layers_of(model)) {
     const auto weights = static_cast<double>(weights_of(model, layer).matrices_with(model.active_experts()));
-    double mixing = 0;
-    for (const LayerKind kind : layer) {
-      mixing += sublayer_of(kind).multiplies(model, group);
-    }
+    const double mixing = multiplies_of(model, layer, group);
     multiplies += index++ < setup.recipe.frozen_layers ? weights + mixing : uses * weights + 3 * mixing;
   }
-  return Flops(2 * multiplies * static_cast<double>(group.new_tokens));
+  const Count of_depth = multi_token_weights(model).matrices_with(model.active_experts()) + model.vocab * model.hidden;
+  multiplies += model.mtp_layers *
+                (uses * static_cast<double>(of_depth) + 3 * multiplies_of(model, multi_token_layer(model), group));
+  return Flops(2 * (multiplies * static_cast<double>(group.new_tokens) + vision_multiplies(setup)));
 }
 
 }  // namespace

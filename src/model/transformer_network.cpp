@@ -1,18 +1,15 @@
+#include "model/transformer_network.hpp"
+
 #include <map>
 #include <tuple>
 #include <utility>
 
-#include "model/layer_list.hpp"
+#include "model/multi_token.hpp"
+#include "model/residual_streams.hpp"
+#include "model/vision_tower.hpp"
 
 namespace fabricsim::layers {
 namespace {
-
-Learning learning_above_frozen(const LayerSetup& setup) {
-  if (!setup.recipe.trains) {
-    return Learning::none;
-  }
-  return setup.recipe.lora ? Learning::passes_gradients : Learning::trains;
-}
 
 /// The sum forward, and backward the sum of the two branches' gradients.
 void add_residual(BlockBuilder& block) {
@@ -59,43 +56,6 @@ bool recomputes_whole(const LayerSetup& setup, int index) {
   return index * chosen % layers < chosen;
 }
 
-Block layer_block(const LayerSetup& setup, const Layer& layer, bool frozen, bool recomputed) {
-  const Model& model = setup.model;
-  BlockBuilder block(setup, frozen ? Learning::none : learning_above_frozen(setup));
-  const Count vectors = weights_of(model, layer).vectors_with(model.experts / setup.sharding.expert);
-  block.add_weights({.dense = static_cast<double>(vectors)}, block.trains(), 0);
-  Program hidden_traffic;
-  for (const LayerKind kind : layer) {
-    append(hidden_traffic, sublayer_of(kind).hidden_traffic(setup));
-  }
-  block.forward(hidden_traffic);
-  block.backward({Join{}});
-
-  // The first of two parts has one norm, and the last part the rest.
-  int norms = norms_of(model, layer);
-  for (std::size_t part = 0; part < layer.size; ++part) {
-    const BlockBuilder::Mark start = block.mark();
-    for (const int left = part + 1 < layer.size ? norms - 1 : 0; norms > left; --norms) {
-      block.norm(setup.residual_tokens(), model.hidden);
-    }
-    block.recompute_output(Module::norm, start);
-    sublayer_of(layer.slots[part]).add(block);
-    add_residual(block);
-  }
-
-  block.forward({Join{}});
-  block.backward(hidden_traffic);
-  if (recomputed) {
-    block.recompute_all(setup.residual_stream());
-  } else if (setup.recipe.recompute == Recompute::selective && setup.recipe.kernels.recomputes_by_turns) {
-    block.recompute_by_turns();
-  }
-  if (setup.recipe.offloads_activations) {
-    block.offload_kept();
-  }
-  return block.finish();
-}
-
 void add_cross_entropy(BlockBuilder& block, Count tokens) {
   const LayerSetup& setup = block.setup();
   const int tensor = setup.sharding.tensor;
@@ -126,11 +86,60 @@ void add_cross_entropy(BlockBuilder& block, Count tokens) {
   hold(in_fp32, setup.recipe.shard_logits ? logits : logits + 2 * in_fp32);
 }
 
-Block loss_block(const LayerSetup& setup) {
+}  // namespace
+
+Learning learning_above_frozen(const LayerSetup& setup) {
+  if (!setup.recipe.trains) {
+    return Learning::none;
+  }
+  return setup.recipe.lora ? Learning::passes_gradients : Learning::trains;
+}
+
+Block layer_block(const LayerSetup& setup, const Layer& layer, bool frozen, bool recomputed) {
+  const Model& model = setup.model;
+  BlockBuilder block(setup, frozen ? Learning::none : learning_above_frozen(setup));
+  const Count vectors = weights_of(model, layer).vectors_with(model.experts / setup.sharding.expert);
+  block.add_weights({.dense = static_cast<double>(vectors)}, block.trains(), 0);
+  Program hidden_traffic;
+  for (const LayerKind kind : layer) {
+    append(hidden_traffic, sublayer_of(kind).hidden_traffic(setup));
+  }
+  block.forward(hidden_traffic);
+  block.backward({Join{}});
+
+  // The first of two parts has one norm, and the last part the rest.
+  int norms = norms_of(model, layer);
+  for (std::size_t part = 0; part < layer.size; ++part) {
+    read_streams(block, StreamUse::around_part);
+    const BlockBuilder::Mark start = block.mark();
+    for (const int left = part + 1 < layer.size ? norms - 1 : 0; norms > left; --norms) {
+      block.norm(setup.residual_tokens(), model.hidden);
+    }
+    block.recompute_output(Module::norm, start);
+    sublayer_of(layer.slots[part]).add(block);
+    add_residual(block);
+  }
+
+  block.forward({Join{}});
+  block.backward(hidden_traffic);
+  if (recomputed) {
+    block.recompute_all(setup.residual_stream());
+  } else if (setup.recipe.recompute == Recompute::selective && setup.recipe.kernels.recomputes_by_turns) {
+    block.recompute_by_turns();
+  }
+  if (setup.recipe.offloads_activations) {
+    block.offload_kept();
+  }
+  return block.finish();
+}
+
+Block loss_block(const LayerSetup& setup, bool again) {
   const Model& model = setup.model;
   BlockBuilder block(setup, learning_above_frozen(setup));
   const Count pooler = model.encoder ? (model.hidden + 1) * model.hidden : 0;
-  block.add_weights({.dense = static_cast<double>(model.norm_weights(model.hidden) + pooler)}, block.trains(), 0);
+  const Count vectors = model.norm_weights(model.hidden) + pooler + stream_weights(model, StreamUse::at_end).vectors;
+  block.add_weights({.dense = static_cast<double>(vectors)}, block.trains(), 0);
+  read_streams(block, StreamUse::at_end);
   block.norm(setup.residual_tokens(), model.hidden);
   const auto masked = static_cast<Count>(masked_token_share * static_cast<double>(setup.tokens()));
   const Count with_loss = model.encoder ? std::max<Count>(1, masked) : setup.tokens();
@@ -144,7 +153,7 @@ Block loss_block(const LayerSetup& setup) {
                 .outputs = setup.vocab_rows(),
                 .split = Split::columns,
                 .wide = true,
-                .tied = tied,
+                .tied = tied || again,
                 .pieces = setup.recipe.loss_chunks});
   if (setup.recipe.trains) {
     add_cross_entropy(block, tokens);
@@ -156,11 +165,10 @@ Block loss_block(const LayerSetup& setup) {
   return finished;
 }
 
-}  // namespace
-
 Network transformer_network(const LayerSetup& setup) {
   Network network{.kinds = {}, .sequence = {0}};
-  network.kinds.push_back(embedding_block(setup));
+  network.kinds.push_back(vision_block(setup));
+  extend(network.kinds.back(), embedding_block(setup));
   std::map<std::tuple<Layer, bool, bool>, int> built;
   int index = 0;
   for (const Layer& layer : layers_of(setup.model)) {
@@ -173,7 +181,8 @@ Network transformer_network(const LayerSetup& setup) {
     network.sequence.push_back(kind->second);
   }
   network.sequence.push_back(static_cast<int>(network.kinds.size()));
-  network.kinds.push_back(loss_block(setup));
+  network.kinds.push_back(loss_block(setup, false));
+  add_multi_token(network.kinds.back(), setup);
   return network;
 }
 

@@ -114,6 +114,20 @@ void add_group_attention(BlockBuilder& block, const Sequences& group, const Head
   }
 }
 
+/// Only the context ranks that hold parts of one chunk exchange anything.
+void attend_within_chunks(BlockBuilder& block, Sequences group, const Heads& own) {
+  LayerSetup within = block.setup();
+  const Count slice = ceil_div(group.new_tokens, within.sharding.context);
+  within.sharding.context =
+      static_cast<int>(std::min<Count>(within.sharding.context, ceil_div(within.model.window, slice)));
+  group.new_tokens = std::min(group.new_tokens, slice * within.sharding.context);
+  block.add_under(within, [&](BlockBuilder& inner) {
+    for (const Sequences& piece : pieces_of(group, within.model.window)) {
+      add_group_attention(inner, piece, own, Reach::all);
+    }
+  });
+}
+
 /// DeepSpeed-Ulysses (Jacobs et al. 2023): ranks trade their slice of the sequence for a share of the heads, and back.
 void attend_by_heads(BlockBuilder& block, const Heads& own,
                      const std::function<void(BlockBuilder&, const Heads&)>& attend_whole) {
@@ -134,17 +148,6 @@ void attend_by_heads(BlockBuilder& block, const Heads& own,
 
 }  // namespace
 
-double mean_keys(const Model& model, const Sequences& group, Reach reach) {
-  // The keys that the queries before a position see, all together.
-  const auto seen_before = [&](Count position) {
-    const auto length = static_cast<double>(position);
-    const auto most = static_cast<double>(reach == Reach::all ? position : std::min(model.window, position));
-    return length * most - (model.encoder ? 0 : most * most / 2);
-  };
-  return (seen_before(group.cached_tokens + group.new_tokens) - seen_before(group.cached_tokens)) /
-         static_cast<double>(group.new_tokens);
-}
-
 void check_heads(const Model& model) {
   if (!model.head_dim && model.hidden % model.heads != 0) {
     throw InputError("model.heads", fmt::format("{} heads do not divide a hidden size of {}; change either, or give "
@@ -159,8 +162,8 @@ void check_heads(const Model& model) {
 
 std::optional<SplitProblem> heads_problem(const Heads& heads, const Sharding& sharding) {
   const int tensor = sharding.tensor;
-  if (heads.queries % tensor != 0) {
-    return SplitProblem{"tensor", fmt::format("{} does not divide the {} heads", tensor, heads.queries)};
+  if (auto problem = share_problem(heads.queries, "heads", sharding, false)) {
+    return problem;
   }
   if (heads.keys % tensor != 0 && tensor % heads.keys != 0) {
     return SplitProblem{"tensor", fmt::format("{} neither divides the {} key-value heads nor is a multiple of them",
@@ -189,7 +192,13 @@ void add_attention_core(BlockBuilder& block, const Heads& own, Reach reach) {
     return;
   }
   for (const Sequences& group : setup.batch.groups) {
-    add_group_attention(block, group, own, reach);
+    if (reach == Reach::chunk) {
+      attend_within_chunks(block, group, own);
+      continue;
+    }
+    for (const Sequences& piece : pieces_of(group, 0)) {
+      add_group_attention(block, piece, own, reach);
+    }
   }
 }
 

@@ -1,12 +1,10 @@
 #pragma once
 
+#include "model/layers/mean_keys.hpp"
 #include "model/layers/sublayer.hpp"
 
 // What the kinds of softmax attention share: scores, their weighted sum, and the traffic of context parallelism.
 namespace fabricsim::layers {
-
-/// Which of the tokens before it a query sees: all, or the last `Model::window`.
-enum class Reach { all, window };
 
 /// A layer's heads before any split.
 struct Heads {
@@ -15,12 +13,11 @@ struct Heads {
   Count key_size = 128;
   Count value_size = 128;
 
+  /// For one query and one key.
+  Count multiplies() const { return queries * (key_size + value_size); }
   /// Those of one tensor rank.
   Heads split(int tensor) const { return {queries / tensor, ceil_div(keys, tensor), key_size, value_size}; }
 };
-
-/// The keys that a query attends to, as a mean over the new tokens.
-double mean_keys(const Model& model, const Sequences& group, Reach reach);
 
 void check_heads(const Model& model);
 std::optional<SplitProblem> heads_problem(const Heads& heads, const Sharding& sharding);

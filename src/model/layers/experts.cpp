@@ -2,7 +2,8 @@
 //
 //   router -> permute -> dispatch (all-to-all) -> [gather] -> grouped GEMMs -> [reduce] -> combine -> unpermute
 //
-// The gather and the reduction exist where each expert's matrices are split too.
+// The gather and the reduction exist where each expert's matrices are split too. Latent experts narrow the tokens
+// before they are permuted, and widen them again at the end.
 #include <algorithm>
 #include <cmath>
 
@@ -20,7 +21,7 @@ Count routed_tokens(const LayerSetup& setup) { return ceil_div(setup.tokens(), s
 /// The all-to-all buffer of the fullest GPU, which the others wait for.
 Bytes dispatch_size(const LayerSetup& setup) {
   const auto copies = static_cast<double>(setup.model.active_experts());
-  return copies * setup.recipe.expert_imbalance * setup.activations(routed_tokens(setup), setup.model.hidden);
+  return copies * setup.recipe.expert_imbalance * setup.activations(routed_tokens(setup), setup.model.routed_width());
 }
 
 std::optional<TokenRouting> token_routing(const LayerSetup& setup) {
@@ -38,9 +39,10 @@ void add_experts(BlockBuilder& block) {
   const double assignments = static_cast<double>(tokens * model.active_experts()) * sharding.expert_tensor;
   const auto rows =
       static_cast<Count>(std::ceil(assignments * setup.recipe.expert_imbalance / static_cast<double>(local_experts)));
-  const Bytes own = setup.activations(tokens, model.hidden);
+  const Count width = model.routed_width();
+  const Bytes own = setup.activations(tokens, width);
   const Bytes permuted = static_cast<double>(model.active_experts()) * own;
-  const Bytes received = setup.activations(rows * local_experts, model.hidden);
+  const Bytes received = setup.activations(rows * local_experts, width);
   const auto all_to_all = [&] {
     if (!setup.recipe.overlaps_experts) {
       block.exchange(Peers::expert, Operation::all_to_all, dispatch_size(setup), token_routing(setup));
@@ -56,17 +58,22 @@ void add_experts(BlockBuilder& block) {
   block.linear({.tokens = tokens, .inputs = model.hidden, .outputs = scores, .wide = true});
   const Bytes routing = 4 * setup.activations(tokens, model.experts);
   block.pointwise(routing, routing, routing_calls);
+  if (model.expert_latent) {
+    block.linear({tokens, model.hidden, width});
+  }
   block.pointwise(own + permuted, own + permuted);
   all_to_all();
   block.exchange(Peers::expert_tensor, Operation::all_gather, received);
   block.pointwise(regrouping, regrouping);
-  add_two_matrices(
-      block, {rows, model.hidden, 0, Split::none, local_experts},
-      {rows, ceil_div(model.expert_width(), sharding.expert_tensor), model.hidden, Split::none, local_experts});
+  add_two_matrices(block, {rows, width, 0, Split::none, local_experts},
+                   {rows, ceil_div(model.expert_width(), sharding.expert_tensor), width, Split::none, local_experts});
   block.pointwise(regrouping, regrouping);
   block.exchange(Peers::expert_tensor, Operation::reduce_scatter, received);
   all_to_all();
   block.pointwise(own + permuted, own + permuted);
+  if (model.expert_latent) {
+    block.linear({tokens, width, model.hidden});
+  }
   if (!sharding.sequence_parallel) {
     block.exchange(Peers::tensor, Operation::all_gather, setup.activations(setup.tokens(), model.hidden));
   }
@@ -85,10 +92,13 @@ Program hidden_expert_traffic(const LayerSetup& setup) {
 
 class ExpertsLayer final : public Sublayer {
  public:
+  std::vector<KeyUse> keys() const override { return {{"experts"}}; }
+
   WeightCount weights(const Model& model) const override {
     const WeightCount shared = mlp_weights(model, model.hidden, model.shared_expert_ffn);
-    const WeightCount routed = mlp_weights(model, model.hidden, model.expert_width());
-    return {.matrices = shared.matrices + model.hidden * (model.experts + (model.shared_expert_gate ? 1 : 0)),
+    const WeightCount routed = mlp_weights(model, model.routed_width(), model.expert_width());
+    const Count scores = model.experts + (model.shared_expert_gate ? 1 : 0);
+    return {.matrices = shared.matrices + model.hidden * (scores + 2 * model.expert_latent.value_or(0)),
             .vectors = shared.vectors + (model.router_bias ? model.experts : 0),
             .expert_matrices = routed.matrices,
             .expert_vectors = routed.vectors};

@@ -7,12 +7,21 @@ namespace fabricsim {
 
 // The list of the kinds of layer: each one's identifier, and its name in `model.layer_kinds`. A file beside this one
 // defines `const Sublayer& IDENTIFIER_layer()`.
-#define FABRICSIM_LAYER_KINDS(KIND)                          \
-  KIND(attention, "attention")                               \
-  KIND(sliding_attention, "sliding-attention")               \
-  KIND(latent_attention, "latent-attention")                 \
-  KIND(sliding_latent_attention, "sliding-latent-attention") \
-  KIND(mlp, "mlp")                                           \
+#define FABRICSIM_LAYER_KINDS(KIND)                                \
+  KIND(attention, "attention")                                     \
+  KIND(sliding_attention, "sliding-attention")                     \
+  KIND(chunked_attention, "chunked-attention")                     \
+  KIND(latent_attention, "latent-attention")                       \
+  KIND(sliding_latent_attention, "sliding-latent-attention")       \
+  KIND(sparse_attention, "sparse-attention")                       \
+  KIND(shared_sparse_attention, "shared-sparse-attention")         \
+  KIND(compressed_attention, "compressed-attention")               \
+  KIND(compressed_sparse_attention, "compressed-sparse-attention") \
+  KIND(uncompressed_attention, "uncompressed-attention")           \
+  KIND(gated_delta_net, "gated-delta-net")                         \
+  KIND(kimi_delta_attention, "kimi-delta-attention")               \
+  KIND(mamba, "mamba-2")                                           \
+  KIND(mlp, "mlp")                                                 \
   KIND(experts, "experts")
 
 #define FABRICSIM_ENUMERATOR(identifier, name) identifier,

@@ -1,86 +1,81 @@
-// Multi-head latent attention (DeepSeek-V2, arXiv 2405.04434). Only the latent of keys and values is cached:
-//
-//   down to the latents -> norm -> up to each head's queries, keys and values -> attention -> output projection
-#include <fmt/core.h>
+#include "model/layers/latent_attention.hpp"
 
-#include "model/layers/attention_core.hpp"
+#include <fmt/core.h>
 
 namespace fabricsim::layers {
 namespace {
 
-class LatentAttentionLayer final : public Sublayer {
- public:
-  explicit LatentAttentionLayer(Reach reach) : reach_(reach) {}
-
-  void check(const Model& model) const override {
-    check_heads(model);
-    if (model.latent.value().rope_dim >= model.head_size()) {
-      throw InputError("model.latent.rope_dim",
-                       fmt::format("must be less than head_dim, {}, of which it is a part", model.head_size()));
-    }
-    if (model.key_heads() != model.heads) {
-      throw InputError("model.kv_heads", "latent attention has keys for every head; remove kv_heads or latent");
-    }
-  }
-
-  std::optional<SplitProblem> split_problem(const Model& model, const Sharding& sharding) const override {
-    return heads_problem(heads_of(model), sharding);
-  }
-
-  WeightCount weights(const Model& model) const override {
-    const LatentAttention& latent = model.latent.value();
-    const Count queries = model.heads * model.head_size();
-    const Count to_queries =
-        latent.query_rank > 0 ? latent.query_rank * (model.hidden + queries) : model.hidden * queries;
-    const Count down = model.hidden * (latent.kv_rank + latent.rope_dim);
-    const Count up = latent.kv_rank * model.heads * (model.head_size() - latent.rope_dim + latent.value_dim);
-    return {.matrices = to_queries + down + up + model.heads * latent.value_dim * model.hidden,
-            .vectors = (model.biased() >= Biases::attention ? model.hidden : 0) +
-                       model.norm_weights(latent.query_rank + latent.kv_rank)};
-  }
-
-  double multiplies(const Model& model, const Sequences& group) const override {
-    const Heads heads = heads_of(model);
-    return mean_keys(model, group, reach_) * static_cast<double>(heads.queries * (heads.key_size + heads.value_size));
-  }
-
-  CachedState state(const Model& model, const Sharding& /*sharding*/) const override {
-    const Count elements = model.latent.value().kv_rank + model.latent.value().rope_dim;
-    return reach_ == Reach::all ? CachedState{.per_token = elements} : CachedState{.per_recent_token = elements};
-  }
-
-  void add(BlockBuilder& block) const override {
-    const LayerSetup& setup = block.setup();
-    const Model& model = setup.model;
-    const LatentAttention& latent = model.latent.value();
-    const bool adapted = setup.recipe.lora.has_value();
-    const Heads own = heads_of(model).split(setup.sharding.tensor);
-    const Count tokens = setup.tokens();
-    const Count ranks = latent.query_rank + latent.kv_rank;
-    block.linear({setup.residual_tokens(), model.hidden, ranks + latent.rope_dim, Split::none, 0, adapted});
-    block.norm(setup.residual_tokens(), ranks);
-    const Count query_inputs = latent.query_rank > 0 ? latent.query_rank : model.hidden;
-    const BlockBuilder::Mark latents = block.mark();
-    block.linear({tokens, query_inputs, own.queries * own.key_size, Split::columns, 0, adapted});
-    const Count key_and_value = own.key_size - latent.rope_dim + own.value_size;
-    block.linear({tokens, latent.kv_rank, own.queries * key_and_value, Split::columns, 0, adapted});
-    add_positions(block, own);
-    const Bytes element = element_size(setup.recipe.narrow_attention.value_or(setup.recipe.wide));
-    block.recompute_tensors(Module::latent, latents,
-                            element * static_cast<double>(tokens * own.queries * (2 * own.key_size + own.value_size)));
-    add_attention_core(block, own, reach_);
-    block.linear({tokens, own.queries * own.value_size, model.hidden, Split::rows, 0, adapted});
-  }
-
- private:
-  static Heads heads_of(const Model& model) {
-    return {model.heads, model.heads, model.head_size(), model.latent.value().value_dim};
-  }
-
-  Reach reach_;
-};
+Heads latent_heads(const Model& model) {
+  return {model.heads, model.heads, model.head_size(), model.latent.value().value_dim};
+}
 
 }  // namespace
+
+std::vector<KeyUse> LatentAttentionLayer::keys() const {
+  return reach_ == Reach::all ? std::vector<KeyUse>{{"latent"}} : std::vector<KeyUse>{{"latent"}, {"window"}};
+}
+
+void LatentAttentionLayer::check(const Model& model) const {
+  if (model.latent.value().rope_dim >= model.head_size()) {
+    throw InputError("model.latent.rope_dim",
+                     fmt::format("must be less than head_dim, {}, of which it is a part", model.head_size()));
+  }
+  if (model.key_heads() != model.heads) {
+    throw InputError("model.kv_heads", "latent attention has keys for every head; remove kv_heads or latent");
+  }
+}
+
+std::optional<SplitProblem> LatentAttentionLayer::split_problem(const Model& model, const Sharding& sharding) const {
+  return heads_problem(latent_heads(model), sharding);
+}
+
+WeightCount LatentAttentionLayer::weights(const Model& model) const {
+  const LatentAttention& latent = model.latent.value();
+  const Count queries = model.heads * model.head_size();
+  const Count to_queries =
+      latent.query_rank > 0 ? latent.query_rank * (model.hidden + queries) : model.hidden * queries;
+  const Count down = model.hidden * (latent.kv_rank + latent.rope_dim);
+  const Count up = latent.kv_rank * model.heads * (model.head_size() - latent.rope_dim + latent.value_dim);
+  return {.matrices = to_queries + down + up + model.heads * latent.value_dim * model.hidden,
+          .vectors = (model.biased() >= Biases::attention ? model.hidden : 0) +
+                     model.norm_weights(latent.query_rank + latent.kv_rank)};
+}
+
+double LatentAttentionLayer::multiplies(const Model& model, const Sequences& group) const {
+  return mean_keys(model, group, reach_) * static_cast<double>(latent_heads(model).multiplies());
+}
+
+CachedState LatentAttentionLayer::state(const Model& model, const Sharding& /*sharding*/) const {
+  const Count elements = model.latent.value().kv_rank + model.latent.value().rope_dim;
+  return reach_ == Reach::all ? CachedState{.per_token = elements} : CachedState{.per_recent_token = elements};
+}
+
+void LatentAttentionLayer::add(BlockBuilder& block) const {
+  const LayerSetup& setup = block.setup();
+  const Model& model = setup.model;
+  const LatentAttention& latent = model.latent.value();
+  const bool adapted = setup.recipe.lora.has_value();
+  const Heads own = latent_heads(model).split(setup.sharding.tensor);
+  const Count tokens = setup.tokens();
+  const Count ranks = latent.query_rank + latent.kv_rank;
+  block.linear({setup.residual_tokens(), model.hidden, ranks + latent.rope_dim, Split::none, 0, adapted});
+  block.norm(setup.residual_tokens(), ranks);
+  const Count query_inputs = latent.query_rank > 0 ? latent.query_rank : model.hidden;
+  const BlockBuilder::Mark latents = block.mark();
+  block.linear({tokens, query_inputs, own.queries * own.key_size, Split::columns, 0, adapted});
+  const Count key_and_value = own.key_size - latent.rope_dim + own.value_size;
+  block.linear({tokens, latent.kv_rank, own.queries * key_and_value, Split::columns, 0, adapted});
+  add_positions(block, own);
+  const Bytes element = element_size(setup.recipe.narrow_attention.value_or(setup.recipe.wide));
+  block.recompute_tensors(Module::latent, latents,
+                          element * static_cast<double>(tokens * own.queries * (2 * own.key_size + own.value_size)));
+  attend(block, own);
+  block.linear({tokens, own.queries * own.value_size, model.hidden, Split::rows, 0, adapted});
+}
+
+void LatentAttentionLayer::attend(BlockBuilder& block, const Heads& own) const {
+  add_attention_core(block, own, reach_);
+}
 
 const Sublayer& latent_attention_layer() {
   static const LatentAttentionLayer layer(Reach::all);

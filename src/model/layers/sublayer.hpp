@@ -2,6 +2,8 @@
 
 #include <optional>
 #include <string>
+#include <string_view>
+#include <vector>
 
 #include "model/block_builder.hpp"
 
@@ -16,6 +18,15 @@ struct WeightCount {
 
   Count matrices_with(Count experts) const { return matrices + experts * expert_matrices; }
   Count vectors_with(Count experts) const { return vectors + experts * expert_vectors; }
+  Count with(Count experts) const { return matrices_with(experts) + vectors_with(experts); }
+
+  WeightCount& operator+=(const WeightCount& other) {
+    matrices += other.matrices;
+    vectors += other.vectors;
+    expert_matrices += other.expert_matrices;
+    expert_vectors += other.expert_vectors;
+    return *this;
+  }
 };
 
 /// The elements that one GPU keeps of one sequence, so that it can go on with it later.
@@ -31,12 +42,22 @@ struct SplitProblem {
   std::string problem;
 };
 
+/// Where a tensor group, and with `by_context` a context group too, cannot share out `count` of a layer's `things`.
+std::optional<SplitProblem> share_problem(Count count, const char* things, const Sharding& sharding, bool by_context);
+
+/// One of the model's keys that not every kind reads.
+struct KeyUse {
+  std::string_view name;
+  bool needed = true;
+};
+
 /// One kind of a layer's parts, from just after a norm to just before the residual addition.
 class Sublayer {
  public:
   virtual ~Sublayer() = default;
 
-  /// Throws an InputError, naming the key, if the model's keys do not describe it.
+  virtual std::vector<KeyUse> keys() const { return {}; }
+  /// Throws an InputError, naming the key, if those keys disagree with the model's others.
   virtual void check(const Model& /*model*/) const {}
   virtual std::optional<SplitProblem> split_problem(const Model& /*model*/, const Sharding& /*sharding*/) const {
     return {};

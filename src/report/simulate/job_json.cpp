@@ -15,6 +15,7 @@ void add_training_json(Json& json, const JobResult& job) {
   json["step_time_range_s"] = range_json(job, step_time.value());
   json["parameters"] = facts.parameters;
   json["active_parameters"] = facts.active_parameters;
+  json["vision_parameters"] = facts.vision_parameters;
   json["layout"] = facts.layout;
   json["precision"] = name_of(facts.training.precision.value());
   json["framework"] = facts.training.framework.name;

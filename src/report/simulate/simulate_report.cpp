@@ -44,6 +44,10 @@ Facts training_facts(const JobResult& job, const StepFacts& facts) {
   if (facts.active_parameters != facts.parameters) {
     parameters += fmt::format(" ({} active for each token)", human_count(static_cast<double>(facts.active_parameters)));
   }
+  if (facts.vision_parameters > 0) {
+    parameters +=
+        fmt::format(", and {} in the vision tower", human_count(static_cast<double>(facts.vision_parameters)));
+  }
   Facts lines{.lines = {{"Parameters", parameters}, {"Training", recipe_phrase(job)}, {"Layout", layout_phrase(job)}}};
   lines.lines.emplace_back(
       "Each GPU", fmt::format("{} {}; {} of a {} peak of {}", human(throughput_of(job) / facts.gpus),

@@ -1,27 +1,11 @@
 #include "scenario/bind.hpp"
+#include "scenario/keys/layer_keys.hpp"
 #include "scenario/keys/training_keys.hpp"
 
 namespace fabricsim {
 
-// The largest sizes keep every count of parameters within 63 bits.
-constexpr double most_model_layers = 2048;
-constexpr double most_model_hidden = 1 << 17;
-constexpr double most_model_ffn = 1 << 20;
-constexpr double most_model_heads = 4096;
-constexpr double most_model_experts = 4096;
-constexpr double most_model_rows = 1 << 24;
 constexpr double most_image_side = 1 << 14;
 constexpr double most_image_channels = 1 << 16;
-
-Keys keys_of(LatentAttention& latent) {
-  return {
-      key("query_rank", latent.query_rank, "Width of the queries' latent; 0 projects them directly.")
-          .between(0, most_model_hidden),
-      key("kv_rank", latent.kv_rank, "Width of the latent that keys and values share.").between(1, most_model_hidden),
-      key("rope_dim", latent.rope_dim, "The part of head_dim that carries positions.").between(0, most_model_heads),
-      key("value_dim", latent.value_dim, "Width of a head's values.").between(1, most_model_heads),
-  };
-}
 
 Keys keys_of(Image& image) {
   return {
@@ -56,6 +40,9 @@ Keys keys_of(Model& model) {
   return {
       key("name", model.name, "What reports call the model."),
       key("layers", model.layers, "Transformer layers; 0 for a model of images.").between(0, most_model_layers),
+      key("layer_kinds", model.layer_kinds,
+          "What the layers are, in order; the list is repeated or cut to fill `layers`.")
+          .by_default("attention, then an MLP or experts"),
       key("hidden", model.hidden, "Width of the residual stream.").between(0, most_model_hidden),
       key("heads", model.heads, "Attention heads.").between(0, most_model_heads),
       key("kv_heads", model.kv_heads, "Heads of keys and values; fewer than heads is grouped-query attention.")
@@ -71,8 +58,9 @@ Keys keys_of(Model& model) {
       key("vocab", model.vocab, "Tokens in the vocabulary.").between(1, most_model_rows),
       key("tied_embeddings", model.tied_embeddings, "Whether the output layer reuses the embedding table."),
       key("norm", model.norm, "The kind of normalization.").by_default("rms if gated, else layer"),
-      key("norms_per_layer", model.norms_per_layer, "Norms of the residual stream in each layer.").between(1, 4),
-      key("qk_norm", model.qk_norm, "Normalization of queries and keys: for each head, or over their full width."),
+      key("norms_per_layer", model.norms_per_layer, "Norms of the residual stream in each layer.").between(1, 8),
+      key("qk_norm", model.qk_norm,
+          "Normalization of queries and keys: for each head, over their full width, or with no weights."),
       key("biases", model.biases, "Which projections add a bias.").by_default("none if gated, else all"),
       key("rotary", model.rotary, "Whether queries and keys are rotated by position.")
           .by_default("true if gated and without learned positions"),
@@ -81,17 +69,30 @@ Keys keys_of(Model& model) {
       key("positions", model.positions, "Learned position embeddings.").between(0, most_model_rows),
       key("token_types", model.token_types, "Learned segment embeddings.").between(0, most_model_rows),
       key("encoder", model.encoder, "Like BERT: attention in both directions, a pooler, and a loss on masked tokens."),
-      key("window", model.window, "Keys that a query sees through a sliding window; 0 for all.")
+      key("window", model.window, "Keys that a query sees through a sliding window, or in a chunk; 0 for all.")
           .between(0, most_model_rows),
       key("full_attention_every", model.full_attention_every, "Every this many layers, one has no window; 0 for none.")
           .between(0, most_model_layers),
       key("latent", model.latent, "Multi-head latent attention, as in DeepSeek-V3."),
+      key("full_attention", model.full_attention, "Where attention without a window differs from that with one."),
+      key("attention_gate", model.attention_gate,
+          "A learned gate on attention's output: one for each head, or for each element."),
+      key("attention_sinks", model.attention_sinks, "Whether each head has a learned score for attending to nothing."),
+      key("indexer", model.indexer, "What picks the keys of sparse attention."),
+      key("compressed", model.compressed, "Compressed attention, as in DeepSeek-V4."),
+      key("linear_attention", model.linear_attention, "Of gated-delta-net and kimi-delta-attention."),
+      key("mamba", model.mamba, "Of mamba-2."),
+      key("residual_streams", model.residual_streams, "Residual streams side by side, joined by hyper-connections.")
+          .between(1, 16),
       key("experts", model.experts, "Routed experts in each expert layer; 0 for a dense model.")
           .between(0, most_model_experts),
       key("experts_per_token", model.experts_per_token, "Experts that each token is routed to.")
           .between(1, most_model_experts)
           .by_default("2"),
       key("expert_ffn", model.expert_ffn, "Inner width of one expert.").between(1, most_model_ffn).by_default("ffn"),
+      key("expert_latent", model.expert_latent, "Width that tokens narrow to on their way to the routed experts.")
+          .between(1, most_model_hidden)
+          .by_default("none"),
       key("shared_expert_ffn", model.shared_expert_ffn, "Summed inner width of the experts that every token visits.")
           .between(0, most_model_ffn),
       key("shared_expert_gate", model.shared_expert_gate, "Whether a learned gate scales the shared experts."),
@@ -101,6 +102,10 @@ Keys keys_of(Model& model) {
           .between(1, most_model_layers),
       key("nodes_per_token", model.nodes_per_token, "The most NVLink domains that one token is routed to; 0 for any.")
           .between(0, most_model_experts),
+      key("mtp_layers", model.mtp_layers, "Layers of multi-token prediction, each with a loss of its own.")
+          .between(0, 16),
+      key("mtp_parts", model.mtp_parts, "The parts of such a layer.").by_default("those of the last layer"),
+      key("vision", model.vision, "A vision tower, which turns images into tokens."),
       key("image", model.image, "The input of a model of images."),
       key("blocks", model.blocks, "A model of images as a list of blocks, in place of a transformer's keys."),
   };

@@ -54,6 +54,10 @@ Keys keys_of(Training& training) {
           .between(1, 1 << 24)
           .by_default("the model's learned positions, or else 4096")
           .notable(),
+      key("document_length", training.document_length,
+          "Mean tokens in the documents that are packed into a sequence, and that attention stays within.")
+          .between(1, 1 << 24)
+          .by_default("attention spans the whole sequence"),
       key("global_batch", training.global_batch, "Sequences or images in a step.")
           .between(1, 1 << 30)
           .by_default("one micro-batch for each data rank, or in a pipeline four for each stage")

@@ -86,6 +86,10 @@ std::vector<std::string> unchecked_features(const Setup& setup) {
       {training.lora && training.lora->frozen_bits, "QLoRA"},
       {setup.optimizer == Optimizer::muon, "Muon"},
       {training.loss_chunks > 1, "a chunked loss"},
+      {training.document_length.value_or(layout.sequence) < layout.sequence, "packed documents"},
+      {setup.model.linear_attention || setup.model.mamba, "linear attention and state-space layers"},
+      {setup.model.indexer || setup.model.compressed, "sparse and compressed attention"},
+      {setup.model.sees_images(), "a vision tower"},
   });
   for (const Hardware::Share& share : setup.hardware.gpus_at(0, layout.gpus())) {
     const std::string text = "the " + share.gpu->name;

@@ -121,7 +121,7 @@ double shard_of(const Setup& setup, const Parameters& parameters) {
 
 Bytes tied_gradient_size(const Setup& setup) {
   const bool trained = !setup.training.lora && setup.training.frozen_layers == 0;
-  if (!setup.model.tied_embeddings || setup.layout.pipeline == 1 || !trained) {
+  if ((!setup.model.tied_embeddings && setup.model.mtp_layers == 0) || setup.layout.pipeline == 1 || !trained) {
     return Bytes(0);
   }
   return static_cast<double>(setup.layer_setup().vocab_rows() * setup.model.hidden) * setup.gradient_size();

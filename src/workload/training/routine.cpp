@@ -11,7 +11,7 @@ namespace {
 constexpr double replay_calls = 3;
 
 KernelKind kind_of(const Launch& launch) {
-  if (std::holds_alternative<Attention>(launch.kernel)) {
+  if (std::holds_alternative<Attention>(launch.kernel) || std::holds_alternative<Recurrence>(launch.kernel)) {
     return KernelKind::attention;
   }
   if (std::holds_alternative<Gemm>(launch.kernel) || std::holds_alternative<Convolution>(launch.kernel)) {

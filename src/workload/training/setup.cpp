@@ -116,7 +116,9 @@ layers::LayerSetup Setup::layer_setup() const {
                        .sequence_parallel = layout.sequence_parallel,
                        .pipelined = layout.pipeline > 1,
                        .domain_size = hardware.domain_size()},
-          .batch = {.groups = {{.count = layout.micro_batch, .new_tokens = layout.sequence}}},
+          .batch = {.groups = {{.count = layout.micro_batch,
+                                .new_tokens = layout.sequence,
+                                .document = training.document_length.value_or(0)}}},
           .recipe = recipe_of(*this)};
 }
 

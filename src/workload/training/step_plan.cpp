@@ -16,11 +16,13 @@ std::vector<int> even_layers(int layers, int chunks) {
   return counts;
 }
 
-/// The last chunk counts the output layer as so many layers as have its weights.
+/// The last chunk counts the output layer, and those of multi-token prediction, as so many layers as have their
+/// weights.
 std::vector<int> balanced_layers(const Model& model, int chunks) {
   const Count layer =
       weights_of(model, layers::layer_at(model, model.layers - 1)).matrices_with(model.active_experts());
-  const double loss = static_cast<double>(model.vocab * model.hidden) / static_cast<double>(layer);
+  const double output = static_cast<double>(model.vocab * model.hidden) / static_cast<double>(layer);
+  const double loss = output + model.mtp_layers * (1 + output);
   const int last =
       std::clamp(static_cast<int>(std::lround((model.layers + loss) / chunks - loss)), 0, model.layers - chunks + 1);
   std::vector<int> counts = even_layers(model.layers - last, chunks - 1);

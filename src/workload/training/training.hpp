@@ -38,6 +38,7 @@ struct Training {
   std::optional<Scaling> scaling;
   std::optional<Precision> attention_precision;
   std::optional<Count> sequence;
+  std::optional<Count> document_length;
   std::optional<Count> global_batch;
   std::optional<Count> micro_batch;
   Parallel parallel;

@@ -5,6 +5,7 @@
 #include <iterator>
 #include <numeric>
 
+#include "model/vision_tower.hpp"
 #include "workload/training/cautions.hpp"
 #include "workload/training/memory/memory.hpp"
 #include "workload/training/schedule/stage_writer.hpp"
@@ -106,6 +107,7 @@ StepFacts facts_of(const StepPlan& plan) {
   facts.gpus = layout.gpus();
   facts.parameters = parameter_count(setup.model);
   facts.active_parameters = active_parameter_count(setup.model);
+  facts.vision_parameters = layers::vision_parameters(setup.model);
   facts.samples = layout.global_batch;
   facts.tokens = setup.architecture.has_sequences ? layout.global_batch * layout.sequence : 0;
   facts.model_flops = static_cast<double>(layout.global_batch) * setup.architecture.sample_flops(plan.layer_setup);

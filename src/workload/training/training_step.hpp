@@ -47,6 +47,7 @@ struct StepFacts {
   std::string gpu;  ///< its name, or those of all kinds
   Count parameters = 0;
   Count active_parameters = 0;  ///< that one token passes through
+  Count vision_parameters = 0;  ///< which `parameters` leaves out
   Count samples = 0;
   Count tokens = 0;                    ///< 0 for a model of images
   Flops model_flops;                   ///< forward and backward, without recomputation

@@ -24,6 +24,7 @@ Problem image_problem(const Training& training) {
     return InputError("training.parallel", "a model of images is split by data alone");
   }
   for (const auto& [key, given] : {std::pair{"training.sequence", training.sequence.has_value()},
+                                   {"training.document_length", training.document_length.has_value()},
                                    {"training.flash_attention", training.flash_attention.value_or(false)},
                                    {"training.sequence_parallel", training.sequence_parallel.value_or(false)},
                                    {"training.lora", training.lora.has_value()},
