@@ -2,12 +2,11 @@
 
 #include "collective/traffic_planner.hpp"
 #include "fabric/ranks.hpp"
+#include "fit/step_predictor.hpp"
 #include "gpu/kernels/estimate.hpp"
 #include "input/scenario_reader.hpp"
 #include "scenario/bind.hpp"
 #include "scenario/keys/gpu_keys.hpp"
-#include "study/simulate.hpp"
-#include "workload/training/bounds/step_estimator.hpp"
 
 namespace fabricsim::fit {
 namespace {
@@ -76,6 +75,11 @@ Tree scenario_document(const Row& row) {
     }
     branch->kind = Tree::Kind::scalar;
     branch->text = cell;
+    if (cell.starts_with('[')) {
+      const Tree list = parse_yaml(cell, row.location.file);
+      branch->kind = list.kind;
+      branch->children = list.children;
+    }
   }
   return document;
 }
@@ -106,53 +110,20 @@ Case collective_case(const Rows& rows) {
   return result;
 }
 
-/// Simulates a row once. From then on it scales that time by the step's lower bound, which follows the constants as
-/// closely as a fit needs, and costs a tenth or less.
-class StepPredictor {
- public:
-  StepPredictor(Tree document, std::vector<bool> of_memory)
-      : document_(std::move(document)), of_memory_(std::move(of_memory)) {}
-
-  Prediction operator()(const Catalog& catalog) {
-    const Scenario scenario = read_scenario(catalog, document_);
-    const WrittenWorkload& workload = scenario.workload;
-    if (!workload.model) {
-      throw InputError("model", "is missing; a training row needs one");
-    }
-    const Fabric fabric(scenario.cluster);
-    const std::vector<Rank> ranks = every_rank(fabric);
-    StepEstimator estimator(fabric, ranks, *workload.model);
-    const Seconds bound = estimator.lower_bound(workload.training);
-    if (!over_bound_) {
-      over_bound_ = simulate(fabric, workload_of(workload)).jobs.front().step_time / bound;
-    }
-    Prediction prediction{.origins = scenario.origins};
-    for (const bool memory : of_memory_) {
-      prediction.values.push_back(memory
-                                      ? fullest_stage({.memory = estimator.memory(workload.training)}).peak / gibibyte
-                                      : *over_bound_ * bound.value());
-    }
-    return prediction;
-  }
-
- private:
-  Tree document_;
-  std::vector<bool> of_memory_;
-  std::optional<double> over_bound_;
-};
-
 Case training_case(const Rows& rows) {
+  constexpr std::array columns{"step_time_s", "memory_gib", "reserved_gib"};  // by StepFigure
   Case result;
-  std::vector<bool> of_memory;
+  std::vector<StepFigure> figures;
   for (const Row* row : rows) {
-    result.points.push_back({row, "step time", row->source(), row->positive_number("step_time_s")});
-    of_memory.push_back(false);
-    if (row->cells.contains("memory_gib")) {
-      result.points.push_back({row, "peak memory", row->source(), row->positive_number("memory_gib")});
-      of_memory.push_back(true);
+    for (const StepFigure figure : all_values<StepFigure>()) {
+      const char* column = columns[static_cast<std::size_t>(figure)];
+      if (figure == StepFigure::time || row->cells.contains(column)) {
+        result.points.push_back({row, std::string(name_of(figure)), row->source(), row->positive_number(column)});
+        figures.push_back(figure);
+      }
     }
   }
-  result.predict = StepPredictor(scenario_document(*rows.front()), of_memory);
+  result.predict = StepPredictor(scenario_document(*rows.front()), figures);
   return result;
 }
 

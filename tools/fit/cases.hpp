@@ -16,11 +16,13 @@ struct Point {
   std::string group;   ///< its source; each group counts the same within a figure
   double measured = 0;
   std::optional<double> predicted;  ///< none: the model refused the row
+  std::optional<double> spread;     ///< half of the stated range, as a natural logarithm
 };
 
 struct Prediction {
   std::vector<double> values;              ///< one for each point
   std::shared_ptr<const Origins> origins;  ///< of every key that went into them
+  std::optional<double> spread;            ///< of a step time
 };
 
 /// Points that are predicted together, because they share a GPU, a fabric or a simulation.

@@ -8,7 +8,8 @@ namespace fabricsim::fit {
 namespace {
 
 /// Each figure counts the same, and within it each group, however many rows it has.
-std::vector<double> weights_of(const std::vector<Case>& cases, const std::map<std::string, double>& of_figure) {
+std::vector<double> weights_of(const std::vector<Case>& cases, const std::map<std::string, double>& of_figure,
+                               const std::vector<std::string>& held_out = {}) {
   std::map<std::string, std::map<std::string, double>> counts;
   for (const Case& each : cases) {
     for (const Point& point : each.points) {
@@ -25,7 +26,8 @@ std::vector<double> weights_of(const std::vector<Case>& cases, const std::map<st
     for (const Point& point : each.points) {
       const auto& groups = counts[point.figure];
       const double weight = of_figure.contains(point.figure) ? of_figure.at(point.figure) : 1;
-      weights.push_back(weight / static_cast<double>(groups.size()) / groups.at(point.group));
+      const bool counts_now = held_out.empty() || !is_from(*point.row, held_out);
+      weights.push_back((counts_now ? weight : 0) / static_cast<double>(groups.size()) / groups.at(point.group));
     }
   }
   return weights;
@@ -106,6 +108,58 @@ class Residuals {
   std::vector<State> states_;
 };
 
+std::vector<FitParameter> parameters_of(const Constants& constants, const FitOptions& options) {
+  std::vector<FitParameter> parameters;
+  for (const Constant& constant : constants.list()) {
+    FitParameter& range = parameters.emplace_back(constant.range);
+    if (options.forget) {
+      range.start = range.low > 0 ? std::sqrt(range.low * range.high) : (range.low + range.high) / 2;
+    }
+  }
+  return parameters;
+}
+
+/// The errors at the catalog's values, and their slopes there. A time is a sum of what its constants add, so the
+/// straight lines are those of predicted / measured, against each constant itself.
+class LinearErrors {
+ public:
+  LinearErrors(Residuals& residuals, const Constants& constants, std::size_t points) : errors_(points) {
+    constexpr double step = 0.05;
+    for (const Constant& constant : constants.list()) {
+      values_.push_back(constant.range.start);
+    }
+    residuals.evaluate(values_, std::nullopt, errors_);
+    for (std::size_t index = 0; index < values_.size(); ++index) {
+      const auto [start, low, high] = constants.list()[index].range;
+      const double size = step * (low > 0 ? start : high - low);
+      std::vector<double> moved = values_;
+      moved[index] = start + size <= high ? start + size : std::max(low, start - size);
+      std::vector<double>& column = slopes_.emplace_back(errors_);
+      residuals.evaluate(moved, index, column);
+      std::ranges::transform(column, errors_, column.begin(), [&](double after, double before) {
+        return std::expm1(after - before) / (moved[index] - values_[index]);
+      });
+    }
+  }
+
+  void evaluate(const std::vector<double>& values, std::optional<std::size_t> /*changed*/,
+                std::vector<double>& errors) const {
+    constexpr double least_ratio = 0.05;
+    for (std::size_t point = 0; point < errors.size(); ++point) {
+      double ratio = 1;
+      for (std::size_t index = 0; index < values.size(); ++index) {
+        ratio += slopes_[index][point] * (values[index] - values_[index]);
+      }
+      errors[point] = errors_[point] + std::log(std::max(ratio, least_ratio));
+    }
+  }
+
+ private:
+  std::vector<double> values_;
+  std::vector<double> errors_;
+  std::vector<std::vector<double>> slopes_;  ///< by constant and point
+};
+
 }  // namespace
 
 std::vector<Point> predictions(const Catalog& catalog, const std::vector<Case>& cases,
@@ -118,6 +172,7 @@ std::vector<Point> predictions(const Catalog& catalog, const std::vector<Case>& 
       const Prediction prediction = each.predict(catalog);
       for (std::size_t index = 0; index < each.points.size(); ++index) {
         points[first + index].predicted = prediction.values.at(index);
+        points[first + index].spread = each.points[index].figure == "step time" ? prediction.spread : std::nullopt;
       }
     } catch (const InputError& error) {
       refusals.emplace_back(InputError(each.points.front().row->location, error.key(), error.problem()).what());
@@ -129,14 +184,8 @@ std::vector<Point> predictions(const Catalog& catalog, const std::vector<Case>& 
 std::vector<double> fit_constants(Catalog& catalog, Constants& constants, const std::vector<Case>& cases,
                                   const FitOptions& options) {
   Residuals residuals(catalog, constants, cases);
-  LeastSquaresProblem problem{.weights = weights_of(cases, options.weights),
-                              .evaluate = std::bind_front(&Residuals::evaluate, &residuals)};
-  for (const Constant& constant : constants.list()) {
-    FitParameter& range = problem.parameters.emplace_back(constant.range);
-    if (options.forget) {
-      range.start = range.low > 0 ? std::sqrt(range.low * range.high) : (range.low + range.high) / 2;
-    }
-  }
+  const LeastSquaresProblem problem{parameters_of(constants, options), weights_of(cases, options.weights),
+                                    std::bind_front(&Residuals::evaluate, &residuals)};
   std::vector<double> values = least_squares(problem, options.solver).values;
   std::ranges::transform(values, constants.list(), values.begin(), [](double value, const Constant& constant) {
     const FitParameter& range = constant.range;
@@ -144,6 +193,22 @@ std::vector<double> fit_constants(Catalog& catalog, Constants& constants, const 
   });
   constants.try_values(catalog, values);
   return values;
+}
+
+std::vector<std::vector<double>> linear_refits(Catalog& catalog, Constants& constants, const std::vector<Case>& cases,
+                                               const std::vector<std::vector<std::string>>& folds,
+                                               const FitOptions& options) {
+  Residuals residuals(catalog, constants, cases);
+  const LinearErrors errors(residuals, constants, weights_of(cases, options.weights).size());
+  LeastSquaresOptions solver = options.solver;
+  solver.progress = nullptr;
+  std::vector<std::vector<double>> refits;
+  for (const std::vector<std::string>& held : folds) {
+    const LeastSquaresProblem problem{parameters_of(constants, options), weights_of(cases, options.weights, held),
+                                      std::bind_front(&LinearErrors::evaluate, &errors)};
+    refits.push_back(least_squares(problem, solver).values);
+  }
+  return refits;
 }
 
 }  // namespace fabricsim::fit

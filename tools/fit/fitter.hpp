@@ -19,4 +19,10 @@ std::vector<Point> predictions(const Catalog& catalog, const std::vector<Case>& 
 std::vector<double> fit_constants(Catalog& catalog, Constants& constants, const std::vector<Case>& cases,
                                   const FitOptions& options);
 
+/// For each fold, a set of sources or GPUs: the values that a fit without its rows would give, if every error moved in
+/// a straight line from where the catalog's values put it. That takes one iteration's predictions for all the folds.
+std::vector<std::vector<double>> linear_refits(Catalog& catalog, Constants& constants, const std::vector<Case>& cases,
+                                               const std::vector<std::vector<std::string>>& folds,
+                                               const FitOptions& options);
+
 }  // namespace fabricsim::fit

@@ -24,6 +24,16 @@ std::vector<std::vector<std::string>> folds_of(const FitJob& job, const std::vec
   for (const Row& row : rows) {
     folds.insert({job.hold_out_each == "gpu" ? row.gpu() : row.source()});
   }
+  for (const std::string& joined : job.together) {
+    const std::vector<std::string> names = split(joined, '+');
+    check_names(rows, names);
+    for (const std::string& name : names) {
+      if (folds.erase({name}) == 0) {
+        throw InputError("--together", fmt::format("{} comes twice, or is no {}", in_quotes(name), job.hold_out_each));
+      }
+    }
+    folds.insert(names);
+  }
   return {folds.begin(), folds.end()};
 }
 
@@ -33,6 +43,9 @@ void check_job(const FitJob& job) {
   }
   if (!job.hold_out_each.empty() && (job.write || !job.hold_out.empty())) {
     throw InputError("--hold-out-each makes many fits; leave out --write and --hold-out");
+  }
+  if (job.hold_out_each.empty() && (job.linear || !job.together.empty())) {
+    throw InputError("--linear and --together shape the fits of --hold-out-each; give that too");
   }
   if (job.score_only && job.write) {
     throw InputError("--score fits nothing; leave out --write");
@@ -58,10 +71,18 @@ std::string run_job(Catalog& catalog, const FitJob& job) {
   std::vector<std::vector<Row>> scored_rows;  // which the points refer to
   std::vector<Point> points;
   std::vector<std::string> refusals;
-  for (const std::vector<std::string>& held : folds_of(job, rows)) {
-    if (!job.score_only) {
-      const std::vector<Row> rest = rows_where(rows, held, false);
-      const std::vector<Row> fitted = job.sample > 0 ? sample(rest, job.sample) : rest;
+  const std::vector<std::vector<std::string>> folds = folds_of(job, rows);
+  const std::vector<Row> sampled = job.sample > 0 ? sample(rows, job.sample) : rows;
+  std::vector<std::vector<double>> refits;
+  if (job.linear && !job.score_only) {
+    refits = linear_refits(catalog, constants, cases_of(job.table, sampled), folds, job.options);
+  }
+  for (std::size_t fold = 0; fold < folds.size(); ++fold) {
+    const std::vector<std::string>& held = folds[fold];
+    if (!refits.empty()) {
+      constants.try_values(catalog, refits[fold]);
+    } else if (!job.score_only) {
+      const std::vector<Row> fitted = rows_where(sampled, held, false);
       const std::vector<double> values = fit_constants(catalog, constants, cases_of(job.table, fitted), job.options);
       if (job.hold_out_each.empty()) {
         text += constants_text(constants, values) + "\n";
@@ -81,7 +102,8 @@ std::string run_job(Catalog& catalog, const FitJob& job) {
     text += "refused: " + refusal + "\n";
   }
   const bool held_out = !job.score_only && (!job.hold_out.empty() || !job.hold_out_each.empty());
-  return text + (held_out ? "Rows that were left out of the fit:\n" : "") + scores_text(points);
+  return text + (held_out ? "Rows that were left out of the fit:\n" : "") + scores_text(points) +
+         (job.hold_out_each.empty() ? "" : folds_text(points, folds)) + range_text(points);
 }
 
 }  // namespace fabricsim::fit

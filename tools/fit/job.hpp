@@ -11,7 +11,9 @@ struct FitJob {
   std::vector<std::string> constants;
   std::vector<std::string> only;
   std::vector<std::string> hold_out;
-  std::string hold_out_each;  ///< `source`, `gpu`, or empty
+  std::string hold_out_each;          ///< `source`, `gpu`, or empty
+  std::vector<std::string> together;  ///< each `a+b+c`: sources of one publisher
+  bool linear = false;
   std::size_t sample = 0;
   bool score_only = false;
   bool write = false;

@@ -23,6 +23,9 @@ int run_tool(int argc, char** argv) {
   app.add_option("--only", job.only, "Use only the rows of these sources or GPUs")->delimiter(',');
   app.add_option("--hold-out", job.hold_out, "Fit without these sources or GPUs, and score them")->delimiter(',');
   app.add_option("--hold-out-each", job.hold_out_each, "source or gpu: hold out each in turn");
+  app.add_option("--together", job.together, "A+B,C+D: sources that are held out as one")->delimiter(',');
+  app.add_flag("--linear", job.linear,
+               "Refit each hold-out on straight lines through the catalogs' values: far quicker");
   app.add_flag("--forget", job.options.forget, "Start each constant from the middle of its bounds");
   app.add_option("--sample", job.sample, "Fit on at most this many rows of each source and GPU")
       ->check(CLI::PositiveNumber);

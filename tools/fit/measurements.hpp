@@ -22,7 +22,12 @@ struct Row {
   double positive_number(const std::string& column) const;
 
   const std::string& source() const { return text("source"); }
-  const std::string& gpu() const { return text(cells.contains("gpu") ? "gpu" : "cluster.node.gpu"); }
+  const std::string& gpu() const {
+    if (cells.contains("cluster.node.gpu.base")) {
+      return text("cluster.node.gpu.base");
+    }
+    return text(cells.contains("gpu") ? "gpu" : "cluster.node.gpu");
+  }
 };
 
 std::vector<Row> parse_rows(std::string_view csv, const std::string& file);

@@ -1,6 +1,8 @@
 #include "fit/summary.hpp"
 
 #include <fmt/core.h>
+
+#include <algorithm>
 #include <cmath>
 
 #include "report/render/data_renderers.hpp"
@@ -46,6 +48,41 @@ std::string scores_text(const std::vector<Point>& points) {
     }
   }
   return text;
+}
+
+std::string folds_text(const std::vector<Point>& points, const std::vector<std::vector<std::string>>& folds) {
+  std::vector<Point> means;
+  for (const std::vector<std::string>& fold : folds) {
+    std::vector<Point> own;
+    std::ranges::copy_if(points, std::back_inserter(own),
+                         [&](const Point& point) { return is_from(*point.row, fold); });
+    for (const auto& [name, figure] : scores_of(own)) {
+      means.push_back({.figure = name, .group = fold.front(), .measured = 1, .predicted = 1 + figure.overall.error});
+    }
+  }
+  std::string text;
+  for (const auto& [name, figure] : scores_of(means)) {
+    text += fmt::format("{}: {:.1f}% over {} hold-outs\n", name, 100 * figure.overall.error, figure.groups.size());
+  }
+  return text;
+}
+
+std::string range_text(const std::vector<Point>& points) {
+  std::vector<Point> shares;
+  for (const Point& point : points) {
+    if (point.spread) {
+      const bool is_outside = std::abs(std::log1p(error_of(point))) > *point.spread;
+      shares.push_back({.figure = "outside", .group = point.group, .measured = 1, .predicted = is_outside ? 2 : 1});
+      shares.push_back(
+          {.figure = "width", .group = point.group, .measured = 1, .predicted = 1 + std::tanh(*point.spread)});
+    }
+  }
+  if (shares.empty()) {
+    return "";
+  }
+  const std::map<std::string, FigureScore> scores = scores_of(shares);
+  return fmt::format("{:.1f}% of runs lie outside a range of {:.1f}% either way\n",
+                     100 * scores.at("outside").overall.error, 100 * scores.at("width").overall.error);
 }
 
 std::string constants_text(const Constants& constants, const std::vector<double>& values) {
