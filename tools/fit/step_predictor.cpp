@@ -15,9 +15,9 @@ struct StepPredictor::Machine {
   Machine(const Catalog& catalog, const Scenario& scenario)
       : model(scenario.workload.model.value()), fabric(scenario.cluster), estimator(fabric, every_rank(fabric), model) {
     for (const auto& [key, origin] : *scenario.origins) {
-      if (origin.in_catalog && key.starts_with("cluster") && !origin.location.file.empty() &&
-          !files.contains(origin.location.file)) {
-        files[origin.location.file] = catalog.document(origin.location.file);
+      const std::string& file = origin.location.file;
+      if (key.starts_with("cluster") && file.ends_with(".yaml") && !files.contains(file)) {
+        files[file] = catalog.document(file);
       }
     }
   }
