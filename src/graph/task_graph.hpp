@@ -57,6 +57,7 @@ enum class Part {
   pipeline_communication,
   data_communication,
   offload,
+  variation,  ///< healthy GPUs differ a little, and a step waits for the slowest
   communication,
   pipeline_bubble,  ///< no work has it: waiting for another team
   stragglers        ///< no work has it: waiting for slower ranks of the same team
@@ -74,6 +75,7 @@ constexpr auto names_of(Part /*tag*/) {
                     "pipeline_communication",
                     "data_communication",
                     "offload",
+                    "variation",
                     "communication",
                     "pipeline_bubble",
                     "stragglers"};

@@ -52,14 +52,14 @@ struct Parameters {
 struct Weights {
   Parameters all;
   Parameters trained;
-  Parameters packed;          ///< frozen ones that QLoRA keeps in few bits
+  Parameters saved_bytes;     ///< by keeping frozen ones in few bits
   Parameters orthogonalised;  ///< trained ones that Muon updates
   int matrices = 0;           ///< trained ones; a bucket of gradients holds at least one
 
   Weights& operator+=(const Weights& other) {
     all += other.all;
     trained += other.trained;
-    packed += other.packed;
+    saved_bytes += other.saved_bytes;
     orthogonalised += other.orthogonalised;
     matrices += other.matrices;
     return *this;

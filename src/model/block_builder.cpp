@@ -59,11 +59,17 @@ Launch BlockBuilder::pass_over(const Kernel& kernel, double host_calls) const {
 }
 
 void BlockBuilder::pointwise(Bytes forward_traffic, Bytes backward_traffic, double host_calls) {
-  if (forward_traffic > Bytes(0)) {
-    block_.forward.emplace_back(pass_over(Elementwise{forward_traffic}, host_calls));
-  }
-  if (backward_traffic > Bytes(0)) {
-    block_.backward.emplace_back(pass_over(Elementwise{backward_traffic}, host_calls));
+  dedicated(setup_.recipe.kernels.pointwise_passes, forward_traffic, backward_traffic, host_calls);
+}
+
+void BlockBuilder::dedicated(double passes, Bytes forward_traffic, Bytes backward_traffic, double host_calls) {
+  for (const auto& [program, traffic] :
+       {std::pair{&block_.forward, forward_traffic}, {&block_.backward, backward_traffic}}) {
+    if (traffic > Bytes(0)) {
+      Launch launch = pass_over(Elementwise{traffic}, host_calls);
+      launch.times = passes;
+      program->emplace_back(launch);
+    }
   }
 }
 

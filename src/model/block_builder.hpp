@@ -45,6 +45,8 @@ class BlockBuilder {
 
   /// Memory-bound kernels that read and write so much in each direction.
   void pointwise(Bytes forward_traffic, Bytes backward_traffic, double host_calls = 1);
+  /// The same for work that has kernels of its own, which move so many times the least.
+  void dedicated(double passes, Bytes forward_traffic, Bytes backward_traffic, double host_calls = 1);
   void norm(Count rows, Count width);
   /// A collective whose backward pass is its mirror image.
   void exchange(Peers peers, Operation operation, Bytes size, std::optional<TokenRouting> routing = {});
@@ -85,6 +87,7 @@ class BlockBuilder {
  private:
   Launch product(const Linear& linear, Count m, Count n, Count k) const;
   Program weight_gradient(const Linear& linear);
+  Program hidden_exchange(Operation operation, Bytes size) const;
   Program gather_then(Bytes size, const Launch& gemm) const;
   Program then_reduce(const Launch& gemm, Bytes size) const;
   Program column_backward(const Linear& linear, const Launch& input_gradient, Bytes gathered);

@@ -87,6 +87,17 @@ Program BlockBuilder::weight_gradient(const Linear& linear) {
   return ops;
 }
 
+/// The part of it that the framework hides goes on in the background.
+Program BlockBuilder::hidden_exchange(Operation operation, Bytes size) const {
+  const double share = setup_.recipe.tensor_share;
+  Program ops;
+  if (share < 1) {
+    ops.emplace_back(Exchange{Peers::tensor, operation, (1 - share) * size});
+  }
+  ops.emplace_back(Exchange{Peers::tensor, operation, share * size, true});
+  return ops;
+}
+
 /// In pieces, the GEMM starts on the rank's own slice, and only the last slice has to wait for the whole gather.
 Program BlockBuilder::gather_then(Bytes size, const Launch& gemm) const {
   if (!setup_.sharding.sequence_parallel) {
@@ -96,8 +107,9 @@ Program BlockBuilder::gather_then(Bytes size, const Launch& gemm) const {
     return {Exchange{Peers::tensor, Operation::all_gather, size}, gemm};
   }
   const double slice = 1.0 / setup_.sharding.tensor;
-  return {Exchange{Peers::tensor, Operation::all_gather, size, true}, piece_of(gemm, 1 - slice, true),
-          Join{Peers::tensor}, piece_of(gemm, slice, false)};
+  Program ops = hidden_exchange(Operation::all_gather, size);
+  append(ops, {piece_of(gemm, 1 - slice, true), Join{Peers::tensor}, piece_of(gemm, slice, false)});
+  return ops;
 }
 
 Program BlockBuilder::then_reduce(const Launch& gemm, Bytes size) const {
@@ -108,21 +120,27 @@ Program BlockBuilder::then_reduce(const Launch& gemm, Bytes size) const {
     return {gemm, Exchange{Peers::tensor, Operation::reduce_scatter, size}};
   }
   const double slice = 1.0 / setup_.sharding.tensor;
-  return {piece_of(gemm, slice, true), Exchange{Peers::tensor, Operation::reduce_scatter, size, true},
-          piece_of(gemm, 1 - slice, false), Join{Peers::tensor}};
+  Program ops{piece_of(gemm, slice, true)};
+  append(ops, hidden_exchange(Operation::reduce_scatter, size));
+  append(ops, {piece_of(gemm, 1 - slice, false), Join{Peers::tensor}});
+  return ops;
 }
 
 Program BlockBuilder::column_backward(const Linear& linear, const Launch& input_gradient, Bytes gathered) {
   const bool scattered = setup_.sharding.sequence_parallel;
   const bool background = setup_.recipe.tensor_overlap != TensorOverlap::none;
+  const auto exchange_of = [&](Operation operation, Bytes size) {
+    return background ? hidden_exchange(operation, size) : Program{Exchange{Peers::tensor, operation, size}};
+  };
   Program ops;
   if (scattered && (trains() || linear.adapted)) {
-    ops = {Exchange{Peers::tensor, Operation::all_gather, gathered, background}, input_gradient, Join{Peers::tensor}};
+    ops = exchange_of(Operation::all_gather, gathered);
+    append(ops, {input_gradient, Join{Peers::tensor}});
   } else {
     ops = {input_gradient};
   }
-  ops.emplace_back(Exchange{Peers::tensor, scattered ? Operation::reduce_scatter : Operation::all_reduce,
-                            setup_.activations(linear.tokens, linear.inputs), background});
+  append(ops, exchange_of(scattered ? Operation::reduce_scatter : Operation::all_reduce,
+                          setup_.activations(linear.tokens, linear.inputs)));
   append(ops, weight_gradient(linear));
   ops.emplace_back(Join{Peers::tensor});
   return ops;
@@ -170,16 +188,19 @@ void BlockBuilder::add_matrix(const Linear& linear) {
   }
   const Bytes wide = matrix_size(linear) * element_size(recipe.wide);
   const bool packed = recipe.lora && recipe.lora->frozen_bits;
+  if (recipe.trains && !trains()) {
+    const Bytes saved = wide - matrix_size(linear) * recipe.frozen_size();
+    (linear.experts > 0 ? block_.weights.saved_bytes.expert : block_.weights.saved_bytes.dense) += saved.value();
+  }
   if (packed) {
-    block_.weights.packed += parameters;
-    const Program unpack{Launch{Elementwise{wide + matrix_size(linear) * recipe.lora->packed_size()}}};
+    const Program unpack{Launch{Elementwise{wide + matrix_size(linear) * recipe.frozen_size()}}};
     forward(unpack);
     backward(unpack);
     need(wide);
   }
-  if (recipe.narrow() && (packed || recipe.casts_weights)) {
+  if (recipe.narrow() && (packed || (recipe.casts_weights && trains()))) {
     const Bytes traffic = wide + matrix_size(linear) * element_size(recipe.matmul);
-    pointwise(traffic, traffic);
+    dedicated(recipe.kernels.cast_passes, traffic, traffic);
   }
 }
 
@@ -200,7 +221,7 @@ void BlockBuilder::linear(const Linear& linear) {
   const double cast = narrow ? casting.reads + 2 * narrowing : 0;
   const double travels = casting.after_gather ? 1 : narrowing;
   const double gradient_travels = narrow && casting.two_layouts && trains() ? 2 * travels : travels;
-  pointwise(cast * (casting.after_gather ? input : own_input), Bytes(0));
+  dedicated(setup_.recipe.kernels.cast_passes, cast * (casting.after_gather ? input : own_input), Bytes(0));
   if (split == Split::columns) {
     forward(gather_then(input * travels, gemm));
     backward(column_backward(linear, input_gradient, input * travels));
@@ -209,7 +230,7 @@ void BlockBuilder::linear(const Linear& linear) {
     backward(weight_gradient(linear));
     backward(split == Split::rows ? gather_then(output * gradient_travels, input_gradient) : Program{input_gradient});
   }
-  pointwise(Bytes(0), cast * (casting.after_gather ? output : own_output));
+  dedicated(setup_.recipe.kernels.cast_passes, Bytes(0), cast * (casting.after_gather ? output : own_output));
 
   if (!linear.tied) {
     add_matrix(linear);

@@ -65,20 +65,22 @@ struct Lora {
   Count rank = 16;
   LoraTargets targets = LoraTargets::all;
   std::optional<int> frozen_bits;  ///< QLoRA
-
-  /// Of a frozen weight with its share of the scales, which take 0.127 bits (Dettmers et al. 2023).
-  Bytes packed_size() const { return Bytes((frozen_bits.value_or(0) + 0.127) / 8); }
 };
 
 struct FrameworkKernels {
   double pointwise_passes = 1;
   double image_passes = 1;
+  double compiled_passes = 1;
+  double cast_passes = 1;
+  double routing_passes = 1;
+  double optimizer_passes = 1;
   double attention_time = 1;
   bool portable_attention = false;
   double portable_attention_time = 1;
 
   bool recomputes_by_turns = false;
   bool fused_loss = false;
+  bool loss_makes_logits = false;
   bool fused_gradient_accumulation = false;
   bool delayed_scaling = true;
 };
@@ -95,6 +97,7 @@ struct Recipe {
   FrameworkKernels kernels;
 
   TensorOverlap tensor_overlap = TensorOverlap::none;
+  double tensor_share = 1;
   ContextExchange context_exchange = ContextExchange::ring;
   bool overlaps_experts = false;  ///< another micro-batch hides the experts' all-to-alls
   bool deduplicate_dispatch = false;
@@ -116,8 +119,13 @@ struct Recipe {
   Bytes gradient_size{2};
   bool splits_backward = false;  ///< weight gradients run apart from the backward pass
   double kept_activations = 1;
+  bool narrow_activation_inputs = false;
 
   bool narrow() const { return matmul != wide; }
+  /// Of a frozen matrix's weight, which needs no wide copy. QLoRA's scales add 0.127 bits (Dettmers et al. 2023).
+  Bytes frozen_size() const {
+    return lora && lora->frozen_bits ? Bytes((*lora->frozen_bits + 0.127) / 8) : element_size(matmul);
+  }
 };
 
 }  // namespace fabricsim

@@ -75,13 +75,13 @@ void add_cross_entropy(BlockBuilder& block, Count tokens) {
     block.hold_logits(chunks > 1 ? Bytes(0) : kept, chunks > 1 ? (kept + working) / chunks : working);
   };
   if (setup.recipe.kernels.fused_loss) {
-    block.pointwise(logits, 2 * logits, 2.0 * chunks);
+    block.dedicated(1, logits, 2 * logits, 2.0 * chunks);
     hold(logits, Bytes(0));
     return;
   }
   // A copy in fp32 and its softmax; backward, the loss's gradient, the softmax's, and the copy back.
   const Bytes in_fp32 = logits * (element_size(Precision::fp32) / element_size(setup.recipe.wide));
-  block.pointwise(logits + 3 * in_fp32, logits + 5 * in_fp32, 8.0 * chunks);
+  block.dedicated(1, logits + 3 * in_fp32, logits + 5 * in_fp32, 8.0 * chunks);
   // A loss that is made for sharded logits works in place. PyTorch's own holds two gradients beside the softmax.
   hold(in_fp32, setup.recipe.shard_logits ? logits : logits + 2 * in_fp32);
 }

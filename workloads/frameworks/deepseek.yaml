@@ -10,4 +10,5 @@ host:
   expert_launch: 0 us  # one kernel runs all of a GPU's experts
 memory:
   fp32_gradients: always
+  narrow_activation_inputs: true  # section 3.3.3
 checked: {most_gpus: 2048}

@@ -9,6 +9,7 @@ overlap: {gradients: true, weights: false}
 kernels:
   pointwise_passes: 5.91  # fit training 2..8
   portable_attention: true
+  loss_makes_logits: true
 communication:
   bucket: 1 GB  # 500 million gradients
 memory:

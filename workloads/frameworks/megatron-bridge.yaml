@@ -3,6 +3,7 @@
 base: nemo
 kernels:
   pointwise_passes: 1.2  # fit training 0.5..4
+  cast_passes: 1  # fit training 0.3..4
 host:
   launch: 40 us  # fit training 10..150
   expert_launch: 10 us  # fit training 1..100

@@ -97,7 +97,8 @@ void add_group_attention(BlockBuilder& block, const Sequences& group, const Head
   const double narrowing = element_size(own.precision) / element_size(recipe.wide);
   block.keep(narrowing * inputs);
   if (recipe.narrow_attention) {
-    block.pointwise((1 + narrowing) * inputs, (1 + narrowing) * for_queries(setup, own, own.heads * own.value_dim));
+    block.dedicated(recipe.kernels.cast_passes, (1 + narrowing) * inputs,
+                    (1 + narrowing) * for_queries(setup, own, own.heads * own.value_dim));
   }
   if (recipe.narrow() || (!block.trains() && !recipe.lora)) {
     block.keep(for_queries(setup, own, own.heads * own.value_dim));  // else the projection keeps the output
@@ -135,7 +136,7 @@ void attend_by_heads(BlockBuilder& block, const Heads& own,
   const Heads share = own.split(setup.sharding.context);
   const auto trade = [&](Count width) {
     const Bytes size = setup.sharding.context * setup.activations(setup.tokens(), width);
-    block.pointwise(2 * size, 2 * size);  // puts each rank's part together
+    block.dedicated(1, 2 * size, 2 * size);  // puts each rank's part together
     block.exchange(Peers::context, Operation::all_to_all, size);
   };
   trade(share.queries * share.key_size);

@@ -61,16 +61,16 @@ void add_experts(BlockBuilder& block) {
   if (model.expert_latent) {
     block.linear({tokens, model.hidden, width});
   }
-  block.pointwise(own + permuted, own + permuted);
+  block.dedicated(setup.recipe.kernels.routing_passes, own + permuted, own + permuted);
   all_to_all();
   block.exchange(Peers::expert_tensor, Operation::all_gather, received);
-  block.pointwise(regrouping, regrouping);
+  block.dedicated(setup.recipe.kernels.routing_passes, regrouping, regrouping);
   add_two_matrices(block, {rows, width, 0, Split::none, local_experts},
                    {rows, ceil_div(model.expert_width(), sharding.expert_tensor), width, Split::none, local_experts});
-  block.pointwise(regrouping, regrouping);
+  block.dedicated(setup.recipe.kernels.routing_passes, regrouping, regrouping);
   block.exchange(Peers::expert_tensor, Operation::reduce_scatter, received);
   all_to_all();
-  block.pointwise(own + permuted, own + permuted);
+  block.dedicated(setup.recipe.kernels.routing_passes, own + permuted, own + permuted);
   if (model.expert_latent) {
     block.linear({tokens, width, model.hidden});
   }

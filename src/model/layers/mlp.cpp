@@ -31,7 +31,8 @@ void add_two_matrices(BlockBuilder& block, Linear up, const Linear& down) {
   block.linear(up);
   const BlockBuilder::Mark start = block.mark();
   block.pointwise((branches + 1) * inner, (2 * branches + 1) * inner);
-  block.keep(branches * inner);
+  const Precision kept = setup.recipe.narrow_activation_inputs ? setup.recipe.matmul : setup.recipe.wide;
+  block.keep(branches * inner * (element_size(kept) / element_size(setup.recipe.wide)));
   block.recompute_output(Module::activation, start);
   block.linear(down);
 }

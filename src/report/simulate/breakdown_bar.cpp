@@ -33,6 +33,7 @@ Hue hue_of(Part part) {
       return Hue::brown;
     case Part::pipeline_bubble:
       return Hue::grey;
+    case Part::variation:
     case Part::stragglers:
       break;
   }

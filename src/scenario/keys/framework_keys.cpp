@@ -33,6 +33,8 @@ Keys keys_of(FrameworkOverlap& overlap) {
   return {
       key("tensor", overlap.tensor,
           "Tensor traffic runs beside nothing, beside the backward pass's other GEMM, or in pieces beside every GEMM."),
+      key("tensor_share", overlap.tensor_share, "The share of that traffic that really does; the rest waits its turn.")
+          .between(0.01, 1),
       key("gradients", overlap.gradients, "Buckets of gradients are reduced during the backward pass."),
       key("weights", overlap.weights, "Under ZeRO 1 and 2, new weights are gathered during the next forward pass."),
       key("pipeline", overlap.pipeline, "An interleaved or zero-bubble stage computes on while it sends."),
@@ -49,6 +51,15 @@ Keys keys_of(FrameworkKernels& kernels) {
       key("image_passes", kernels.image_passes,
           "The same for a convolutional network's batch norms, activations and pools.")
           .between(0.1, 20),
+      key("compiled_passes", kernels.compiled_passes, "What torch.compile brings either down to, and the casts.")
+          .between(0.1, 20),
+      key("cast_passes", kernels.cast_passes,
+          "The same for casts to fp8 and fp4; under 1 where they are fused into their neighbours.")
+          .between(0.1, 20),
+      key("routing_passes", kernels.routing_passes, "The same for sorting tokens by expert, and back.")
+          .between(0.1, 20),
+      key("optimizer_passes", kernels.optimizer_passes, "The same for clipping and the optimizer's update.")
+          .between(0.1, 20),
       key("attention_time", kernels.attention_time, "Time of its attention, over that of the GPU's best kernels.")
           .between(0.1, 20),
       key("portable_attention", kernels.portable_attention,
@@ -60,6 +71,8 @@ Keys keys_of(FrameworkKernels& kernels) {
       key("recomputes_by_turns", kernels.recomputes_by_turns,
           "Selective recomputation keeps the output of attention and of every other GEMM, and runs the rest again."),
       key("fused_loss", kernels.fused_loss, "Cross entropy is one kernel, and makes no fp32 copy of the logits."),
+      key("loss_makes_logits", kernels.loss_makes_logits,
+          "A fused loss also computes the logits, piece by piece, as Liger's does."),
       key("fused_gradient_accumulation", kernels.fused_gradient_accumulation,
           "A weight gradient's GEMM adds into the gradient buffer itself."),
       key("delayed_scaling", kernels.delayed_scaling,
@@ -103,6 +116,8 @@ Keys keys_of(FrameworkMemory& memory) {
       key("kept_activations", memory.kept_activations,
           "Activations kept for the backward pass, over those that fused kernels need.")
           .between(0.1, 20),
+      key("narrow_activation_inputs", memory.narrow_activation_inputs,
+          "In fp8, the inputs of the activation are kept in fp8 too."),
       key("whole_pipeline_gradients", memory.whole_pipeline_gradients,
           "In a pipeline, ZeRO 2 and 3 keep gradients whole until the last micro-batch."),
       key("fragments", memory.fragments,
@@ -126,6 +141,9 @@ Keys keys_of(FrameworkHost& host) {
       key("jitter", host.jitter,
           "What each doubling of the GPUs adds to that, because all wait for the host that paused longest.")
           .between(0, 1000),
+      key("variation", host.variation,
+          "What each doubling adds as a share of the kernels' time, because all wait for the GPU that ran slowest.")
+          .between(0, 1),
       key("optimizer_bandwidth", host.optimizer_bandwidth, "What an offloaded optimizer gets of one node's memory.")
           .between(1e6, 1e15),
   };

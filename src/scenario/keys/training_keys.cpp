@@ -94,7 +94,8 @@ Keys keys_of(Training& training) {
       key("cuda_graphs", training.cuda_graphs,
           "What the host replays in place of issuing it: each layer but its routed experts, or all passes.")
           .notable(),
-      key("compile", training.compile, "torch.compile: one fused kernel for each norm, activation, cast and loss."),
+      key("compile", training.compile,
+          "torch.compile: one fused kernel for each of a layer's norms, activations and casts."),
       key("flash_attention", training.flash_attention, "Whether attention is fused, and never stores its scores.")
           .by_default("the framework's, from Ampere on and in 16 bits or fewer"),
       key("expert_imbalance", training.expert_imbalance, "Tokens on the fullest GPU of an expert group, over the mean.")

@@ -19,6 +19,8 @@ std::string cost_name(Part part) {
       return "waiting for the host to launch kernels";
     case Part::stragglers:
       return "waiting for slower GPUs";
+    case Part::variation:
+      return "the variation among healthy GPUs";
     case Part::recompute:
       return "recomputation";
     case Part::optimizer:

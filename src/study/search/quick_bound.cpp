@@ -136,7 +136,8 @@ Pace QuickBound::of(const Candidate& candidate) const {
     const Seconds ramps = rule.splits_backward ? ahead.forward : std::max(ahead.gpu, ahead.host);
     longest = std::max(longest, ramps + micro_batches * busy);
   }
-  return factor_ * longest / batch;
+  const double variation = space_.job().training.framework.host.variation_among(candidate.split.gpus());
+  return factor_ * (longest + variation * sums.back().kernels * micro_batches * rule.lanes / stages) / batch;
 }
 
 }  // namespace fabricsim

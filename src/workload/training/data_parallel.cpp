@@ -110,9 +110,7 @@ std::vector<Exchange> site_syncs(const Setup& setup, const Weights& weights) {
 
 Parameters stored_bytes(const Setup& setup, const Weights& weights) {
   const double wide = element_size(setup.wide).value();
-  const double saved = wide - setup.training.lora.value_or(Lora{}).packed_size().value();
-  return {weights.all.dense * wide - weights.packed.dense * saved,
-          weights.all.expert * wide - weights.packed.expert * saved};
+  return {weights.all.dense * wide - weights.saved_bytes.dense, weights.all.expert * wide - weights.saved_bytes.expert};
 }
 
 double shard_of(const Setup& setup, const Parameters& parameters) {

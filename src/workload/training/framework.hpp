@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <string>
 #include <vector>
 
@@ -42,6 +43,7 @@ struct FrameworkDefaults {
 
 struct FrameworkOverlap {
   TensorOverlap tensor = TensorOverlap::none;
+  double tensor_share = 1;
   bool gradients = true;
   bool weights = true;
   bool pipeline = false;
@@ -66,6 +68,7 @@ struct FrameworkCommunication {
 struct FrameworkMemory {
   Fp32Gradients fp32_gradients = Fp32Gradients::never;
   double kept_activations = 1;
+  bool narrow_activation_inputs = false;
   bool whole_pipeline_gradients = false;
   double fragments = 0.2;
   double reserve = 0.07;
@@ -78,7 +81,11 @@ struct FrameworkHost {
   Seconds send_wait;
   Seconds step;
   Seconds jitter;
+  double variation = 0;
   Bandwidth optimizer_bandwidth = 100 * gigabyte_per_second;
+
+  /// What a step of so many GPUs waits for the slowest, as a share of one's kernels.
+  double variation_among(int gpus) const { return variation * std::log2(gpus); }
 };
 
 /// The published runs that a framework's constants were held against.

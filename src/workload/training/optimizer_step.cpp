@@ -47,7 +47,7 @@ OptimizerStep optimizer_step(const StepPlan& plan, int stage) {
   if (setup.narrow()) {
     around += (setup.zero == 3 ? own : weights.trained.total()) * (weight + 2 * element_size(setup.matmul));
   }
-  const double passes = plan.layer_setup.recipe.kernels.pointwise_passes;
+  const double passes = setup.framework.kernels.optimizer_passes;
   step.kernels.emplace_back(Launch{.kernel = Elementwise{around}, .times = passes});
   add_updates_of_blocks(plan, stage, step.kernels);
 

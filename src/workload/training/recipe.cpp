@@ -27,13 +27,23 @@ void check_attention_precision(const Setup& setup, const std::vector<Hardware::S
   }
 }
 
-/// The compiler fuses each run of memory-bound operations, the loss among them, and keeps no tensor between them.
+/// The compiler fuses each run of a layer's memory-bound operations, and keeps no tensor between them.
 void compile(Recipe& recipe) {
+  FrameworkKernels& kernels = recipe.kernels;
   recipe.compiled = true;
-  recipe.kernels.pointwise_passes = std::min(1.0, recipe.kernels.pointwise_passes);
-  recipe.kernels.image_passes = std::min(1.0, recipe.kernels.image_passes);
-  recipe.kernels.fused_loss = true;
+  for (double* passes : {&kernels.pointwise_passes, &kernels.image_passes, &kernels.cast_passes}) {
+    *passes = std::min(*passes, kernels.compiled_passes);
+  }
   recipe.kept_activations = std::min(1.0, recipe.kept_activations);
+}
+
+/// A loss that makes its own logits holds no more of them than there are hidden states.
+int loss_chunks_of(const Setup& setup) {
+  const FrameworkKernels& kernels = setup.framework.kernels;
+  if (!kernels.fused_loss || !kernels.loss_makes_logits || !setup.architecture.has_sequences) {
+    return setup.training.loss_chunks;
+  }
+  return std::max(setup.training.loss_chunks, static_cast<int>(ceil_div(setup.model.vocab, setup.model.hidden)));
 }
 
 }  // namespace
@@ -56,6 +66,7 @@ Recipe recipe_of(const Setup& setup) {
                 .scaling = training.scaling.value_or(Scaling::tensor),
                 .kernels = framework.kernels,
                 .tensor_overlap = framework.overlap.tensor,
+                .tensor_share = framework.overlap.tensor_share,
                 .context_exchange = training.context_exchange,
                 // A schedule that pairs passes hides the traffic itself.
                 .overlaps_experts = framework.overlap.experts && !rule_of(setup.layout.schedule).pairs_passes,
@@ -71,10 +82,11 @@ Recipe recipe_of(const Setup& setup) {
                 .offloads_activations = training.offload == Offload::activations,
                 .casts_weights = setup.zero == 3 && !setup.gathers_narrow(),
                 .orthogonalises = setup.optimizer == Optimizer::muon,
-                .loss_chunks = training.loss_chunks,
+                .loss_chunks = loss_chunks_of(setup),
                 .gradient_size = setup.gradient_size(),
                 .splits_backward = setup.splits_backward(),
-                .kept_activations = framework.memory.kept_activations};
+                .kept_activations = framework.memory.kept_activations,
+                .narrow_activation_inputs = framework.memory.narrow_activation_inputs};
   if (training.attention_precision.value_or(setup.wide) != setup.wide) {
     recipe.narrow_attention = training.attention_precision;
   }

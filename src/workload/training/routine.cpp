@@ -139,6 +139,20 @@ Seconds Routines::kernel_time(int kind, int gpu_kind) const {
   return total;
 }
 
+Seconds Routines::variation() const {
+  std::vector<int> blocks(of_kinds_.size());
+  for (const int kind : plan_.network.sequence) {
+    ++blocks[kind];
+  }
+  Seconds kernels;
+  for (int kind = 0; kind < std::ssize(blocks); ++kind) {
+    kernels += blocks[kind] * kernel_time(kind, gpu_kinds_.front());
+  }
+  const Layout& layout = plan_.setup.layout;
+  return plan_.setup.framework.host.variation_among(layout.gpus()) * kernels *
+         static_cast<double>(layout.micro_batches()) / layout.pipeline;
+}
+
 void Routines::add_kernel_times(BlockRange range, KernelTimes& times) const {
   for (int position = range.first; position < range.end; ++position) {
     for (const Routine& routine : of_kinds_[plan_.network.sequence[position]]) {

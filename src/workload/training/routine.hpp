@@ -39,6 +39,8 @@ class Routines {
   const Routine& of_kind(int kind, Direction direction) const { return of_kinds_[kind][static_cast<int>(direction)]; }
   /// Of a kind of block in all directions, without its traffic.
   Seconds kernel_time(int kind, int gpu_kind) const;
+  /// How much longer the slowest of the healthy GPUs computes in a step than the mean one.
+  Seconds variation() const;
   /// Adds those of one micro-batch in all directions.
   void add_kernel_times(BlockRange range, KernelTimes& times) const;
   /// Backward, the last block comes first.

@@ -30,11 +30,15 @@ class StepWriter final : public PassWriter {
   std::vector<TeamId> add_step() {
     std::vector<Frontier> frontiers = add_pipeline(plan_.pipeline, *this);
     const TaskId decided = add_gradient_norm(frontiers);
+    const Seconds variation = routines_.variation();
     std::vector<TeamId> teams;
     for (StageWriter& stage : stages_) {
       const WorkId host = stage.works().delay("the step's bookkeeping", Part::host, setup_.bookkeeping());
       Frontier frontier{stages_.size() == 1 ? graph_.add_task(host, frontiers.front())
                                             : graph_.add_task_after_all(host, std::span(&decided, 1))};
+      if (variation > Seconds(0)) {
+        advance(graph_, stage.works().delay("wait for the slowest GPU", Part::variation, variation), frontier);
+      }
       stage.add_optimizer(frontier);
       teams.push_back(stage.works().team());
     }

@@ -47,6 +47,6 @@ std::vector<std::string> with(std::vector<std::string> settings, const std::vect
 /// Settings that take the host out of a step.
 inline const std::vector<std::string> free_host{
     "training.framework.host={launch: 0 s, expert_launch: 0 s, collective_wait: 0 s, send_wait: 0 s, step: 0 s, "
-    "jitter: 0 s}"};
+    "jitter: 0 s, variation: 0}"};
 
 }  // namespace fabricsim

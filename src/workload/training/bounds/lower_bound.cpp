@@ -181,7 +181,8 @@ struct Surroundings {
 
 Seconds update_time(const StepPlan& plan, const Routines& routines, const StageClock& clock, int stage) {
   const OptimizerStep step = optimizer_step(plan, stage);
-  const Seconds on_gpu = plan.setup.bookkeeping() + clock.of(routines.timed(step.kernels, Part::optimizer));
+  const Seconds on_gpu =
+      plan.setup.bookkeeping() + routines.variation() + clock.of(routines.timed(step.kernels, Part::optimizer));
   if (step.on_host == Seconds(0)) {
     return on_gpu;
   }
