@@ -50,9 +50,9 @@ Facts training_facts(const JobResult& job, const StepFacts& facts) {
   }
   Facts lines{.lines = {{"Parameters", parameters}, {"Training", recipe_phrase(job)}, {"Layout", layout_phrase(job)}}};
   lines.lines.emplace_back(
-      "Each GPU", fmt::format("{} {}; {} of a {} peak of {}", human(throughput_of(job) / facts.gpus),
+      "Each GPU", fmt::format("{} {}; {} of a peak of {} in {}", human(throughput_of(job) / facts.gpus),
                               throughput_unit(job), human(facts.model_flops / job.step_time / facts.gpus),
-                              name_of(facts.training.precision.value()), human(facts.peak_flops / facts.gpus)));
+                              human(facts.peak_flops / facts.gpus), name_of(facts.training.precision.value())));
   lines.lines.emplace_back(
       "Range", fmt::format("four real runs in five should take {} a step", range_phrase(job, job.step_time)));
   if (const std::optional<Seconds> time = time_to_train(facts, job.step_time)) {

@@ -76,25 +76,34 @@ TEST_P(PlanAgainstExhaustion, GivesTheSameRowsAndItsBoundsHold) {
   EXPECT_LT(planned.counts.simulated, std::ssize(all));
 }
 
-INSTANTIATE_TEST_SUITE_P(SmallClusters, PlanAgainstExhaustion,
-                         testing::ValuesIn(std::vector<ExhaustiveCase>{
-                             {"Roomy"},
-                             {"TightMemory", {"cluster.node.gpu.memory.size=2 GiB"}},
-                             {"SlowNetwork",
-                              {"cluster.nodes=3", "cluster.gpus_per_node=2", "cluster.node.nic_speed=10 Gb/s"}},
-                             {"Pcie", {"cluster.node=pcie-a100-8", "training.framework=megatron-2022"}},
-                             {"Sharded", {"cluster.nodes=4", "cluster.gpus_per_node=2", "training.framework=fsdp"}},
-                             {"Experts",
-                              {"cluster.gpus_per_node=4", "model.experts=4", "model.ffn=2048"},
-                              {.fixed = {LayoutKey::recompute}}},
-                             {"ZeroBubble",
-                              {"training.framework=deepseek", "training.schedule=zero-bubble"},
-                              {.fixed = {LayoutKey::recompute}}},
-                             {"SlowGpu", {"cluster.gpus_per_node=4", "cluster.degraded=[{gpu: 3, speed: 0.3}]"}},
-                             {"MovingBatch", {"cluster.gpus_per_node=3"}, {.batch_tolerance = 0.25}},
-                             {"Corrected", {"cluster.gpus_per_node=4", "correction={factor: 0.5, label: measured}"}},
-                         }),
-                         [](const testing::TestParamInfo<ExhaustiveCase>& one) { return one.param.name; });
+INSTANTIATE_TEST_SUITE_P(
+    SmallClusters, PlanAgainstExhaustion,
+    testing::ValuesIn(std::vector<ExhaustiveCase>{
+        {"Roomy"},
+        {"TightMemory", {"cluster.node.gpu.memory.size=2 GiB"}},
+        {"SlowNetwork", {"cluster.nodes=3", "cluster.gpus_per_node=2", "cluster.node.nic_speed=10 Gb/s"}},
+        {"Pcie", {"cluster.node=pcie-a100-8", "training.framework=megatron-2022"}},
+        {"Sharded", {"cluster.nodes=4", "cluster.gpus_per_node=2", "training.framework=fsdp"}},
+        {"Experts",
+         {"cluster.gpus_per_node=4", "model.experts=4", "model.ffn=2048"},
+         {.fixed = {LayoutKey::recompute}}},
+        {"ZeroBubble",
+         {"training.framework=deepseek", "training.schedule=zero-bubble"},
+         {.fixed = {LayoutKey::recompute}}},
+        {"DualPipe",
+         {"training.framework=deepseek", "training.schedule=dualpipe", "cluster.gpus_per_node=4", "model.experts=4"},
+         {.fixed = {LayoutKey::recompute}}},
+        {"Modules",
+         {"cluster.gpus_per_node=2", "cluster.node.gpu.memory.size=4400 MiB", "training.cuda_graphs=layers",
+          "training.optimizer=muon", "training.context_exchange=all-to-all"}},
+        {"Torchtitan",
+         {"training.framework=torchtitan", "cluster.gpus_per_node=4", "cluster.node.gpu.memory.size=3 GiB",
+          "training.compile=true", "training.offload=activations"}},
+        {"SlowGpu", {"cluster.gpus_per_node=4", "cluster.degraded=[{gpu: 3, speed: 0.3}]"}},
+        {"MovingBatch", {"cluster.gpus_per_node=3"}, {.batch_tolerance = 0.25}},
+        {"Corrected", {"cluster.gpus_per_node=4", "correction={factor: 0.5, label: measured}"}},
+    }),
+    [](const testing::TestParamInfo<ExhaustiveCase>& one) { return one.param.name; });
 
 TEST(Plan, BeatsAGridThatKnowsNothingOfItsSpace) {
   const Scenario scenario = small_planned_job({"cluster.node.gpu.memory.size=3 GiB"});
@@ -198,6 +207,55 @@ TEST(Plan, SaysHowFarOffTheClosestIs) {
   ASSERT_TRUE(planned.rows.empty());
   EXPECT_FALSE(with_memory(small + planned.near_miss.value().excess + kibibyte).rows.empty());
   EXPECT_TRUE(with_memory(small + planned.near_miss.value().excess - kibibyte).rows.empty());
+}
+
+TEST(Plan, RecomputesModulesWhereThatIsEnough) {
+  const std::vector<std::string> one_gpu{"cluster.gpus_per_node=1", "training.sequence=8192",
+                                         "training.framework.memory.reserve=0"};
+  Scenario scenario = small_planned_job(one_gpu);
+  const SearchOptions options{.fixed = {LayoutKey::micro_batch}};
+  const JobResult roomy = plan(scenario, options, 1, Workers(1)).rows.at(0);
+  EXPECT_THAT(roomy.training->training.recompute_modules, testing::IsEmpty());
+  scenario.cluster.node->gpu.memory.size = fullest_stage(*roomy.training).peak - mebibyte;
+  const Training tight = plan(scenario, options, 1, Workers(1)).rows.at(0).training->training;
+  EXPECT_EQ(tight.recompute, Recompute::none);
+  EXPECT_THAT(tight.recompute_modules, testing::ElementsAre(Module::norm, Module::activation));
+}
+
+TEST(Plan, NamesThePlainestLayoutThatIsTooCloseToCall) {
+  // Five layers on three stages are odd, and a slow network makes them the fastest.
+  const auto planned = [](const std::string& share) {
+    return plan(small_planned_job({"cluster.nodes=3", "cluster.gpus_per_node=1", "cluster.node.nic_speed=10 Gb/s",
+                                   "model.vocab=128", "training.global_batch=12",
+                                   "training.framework.checked={spread: 2, layout_share: " + share + "}"}),
+                {}, 1, Workers(1));
+  };
+  const Plan unsure = planned("1");
+  ASSERT_EQ(unsure.rows.at(0).training->training.parallel.pipeline, 3);
+  EXPECT_EQ(unsure.plainest.value().gpus, 3);
+  EXPECT_EQ(unsure.plainest.value().training->training.parallel.pipeline, 1);
+  EXPECT_FALSE(planned("0").plainest);
+}
+
+TEST(Plan, SplitsALongContextUnderTorchtitan) {
+  const Scenario scenario = scenario_from(R"(
+cluster: {node: dgx-h100, nodes: 32}
+model: llama-3-70b
+training: {framework: torchtitan, sequence: 131072, global_batch: 32}
+)");
+  EXPECT_GT(plan(scenario, {}, 1, Workers(2)).rows.at(0).training->training.parallel.context, 1);
+}
+
+// NVIDIA's best published run of this job on 256 H100s takes 17.6 s (yanring/Megatron-MoE-ModelZoo).
+TEST(Plan, SplitsTheExpertsOfALargeModelAndIsNoMiracle) {
+  const Scenario scenario = scenario_from(R"(
+cluster: {node: dgx-h100, nodes: 32}
+model: qwen3-235b-a22b
+training: {sequence: 4096, global_batch: 2048}
+)");
+  const JobResult best = plan(scenario, {}, 1, Workers(2)).rows.at(0);
+  EXPECT_GT(best.training->training.parallel.expert, 1);
+  EXPECT_GT(best.step_time, Seconds(0.75 * 17.6));
 }
 
 TEST(Plan, SplitsImagesByDataAlone) {

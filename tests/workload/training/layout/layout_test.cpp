@@ -89,7 +89,7 @@ TEST(Layout, CautionsNameWhatIsIdleUnsupportedOrUnchecked) {
               Contains(HasSubstr("tensor parallelism")));
   EXPECT_THAT(cautions({"cluster.node.gpu=h20"}), Contains(HasSubstr("the h20")));
   EXPECT_THAT(cautions({"cluster.nodes=512", "training.global_batch=4096"}), Contains(HasSubstr("on more than")));
-  EXPECT_THAT(cautions({"training.offload=optimizer"}), Contains(HasSubstr("offload")));
+  EXPECT_THAT(cautions({"training.optimizer=muon"}), Contains(HasSubstr("Muon")));
 }
 
 TEST(Layout, EveryExampleJobFits) {

@@ -78,7 +78,8 @@ class RandomJobs {
 
   void draw_training() {
     set("training.framework",
-        {"megatron", "nemo", "megatron-2022", "nanotron", "aa-scaling", "fsdp", "deepspeed", "deepseek"});
+        {"megatron", "nemo", "megatron-2022", "nanotron", "aa-scaling", "fsdp", "deepspeed", "deepseek", "torchtitan",
+         "{base: torchtitan, memory: {whole_pipeline_gradients: false}}", "megatron-bridge"});
     set("training.global_batch", {"12", "16", "24"});
     set("training.sequence", {"2048", "8192"});
     set("training.parallel.tensor", {"1", "2", "4"});
@@ -90,9 +91,13 @@ class RandomJobs {
     set("training.zero", {"0", "1", "2", "3"});
     set("training.sequence_parallel", {"true", "false"});
     set("training.recompute", {"none", "selective", "full"});
-    set("training.offload", {"", "", "", "optimizer"});
+    set("training.offload", {"", "", "", "", "optimizer", "activations", "weights"});
+    set("training.recompute_modules", {"", "", "[norm, activation]", "[mlp, experts]"});
+    set("training.cuda_graphs", {"", "", "layers", "full"});
+    set("training.context_exchange", {"", "all-to-all"});
+    set("training.optimizer", {"", "", "muon"});
     set("training.frozen_layers", {"", "", "", "3"});
-    set("training.lora", {"", "", "", "", "{rank: 8}"});
+    set("training.lora", {"", "", "", "", "{rank: 8}", "{frozen_bits: 4}"});
   }
 
   std::mt19937 random_;
