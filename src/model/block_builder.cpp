@@ -118,7 +118,8 @@ void BlockBuilder::offload_kept() {
   if (learning_ == Learning::none) {
     return;
   }
-  block_.offloaded = std::exchange(block_.kept, Bytes(0));
+  block_.offloaded = setup_.recipe.offloaded_share * block_.kept;
+  block_.kept -= block_.offloaded;
   block_.working += 2 * block_.offloaded;  // its own, and its neighbour's on their way
   block_.forward.emplace(block_.forward.begin(), Exchange{Peers::host, Operation::to_host, block_.offloaded, true});
   block_.forward.emplace_back(Join{});

@@ -80,7 +80,7 @@ struct FrameworkKernels {
 
   bool recomputes_by_turns = false;
   bool fused_loss = false;
-  bool loss_makes_logits = false;
+  bool fuses_with_liger = false;
   bool fused_gradient_accumulation = false;
   bool delayed_scaling = true;
 };
@@ -112,7 +112,7 @@ struct Recipe {
   Recompute recompute = Recompute::none;
   std::optional<int> recompute_layers;
   Modules recompute_modules;
-  bool offloads_activations = false;
+  double offloaded_share = 0;   ///< of what is kept
   bool casts_weights = false;   ///< they arrive wide before every pass, as under ZeRO 3
   bool orthogonalises = false;  ///< Muon
   int loss_chunks = 1;

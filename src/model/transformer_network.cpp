@@ -127,7 +127,7 @@ Block layer_block(const LayerSetup& setup, const Layer& layer, bool frozen, bool
   } else if (setup.recipe.recompute == Recompute::selective && setup.recipe.kernels.recomputes_by_turns) {
     block.recompute_by_turns();
   }
-  if (setup.recipe.offloads_activations) {
+  if (setup.recipe.offloaded_share > 0) {
     block.offload_kept();
   }
   return block.finish();

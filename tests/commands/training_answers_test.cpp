@@ -102,13 +102,16 @@ TEST_F(TrainingAnswers, Fp8NamesItsPeakAndWhatShapesTheAnswerIsAssumed) {
 }
 
 TEST_F(TrainingAnswers, TheAllocatorHoldsMoreThanThePeakAndNoMoreThanTheGpu) {
-  const Json json = step({"training.framework.memory.fragments=0.5"});
-  const Json& parts = json["memory_bytes"];
-  EXPECT_NEAR(json["reserved_memory_bytes"].get<double>() - json["peak_memory_bytes"].get<double>(),
-              0.5 * (parts["activations"].get<double>() + parts["logits"].get<double>()), 4);
-  const Json tight = step({"training.framework.memory.fragments=10", "cluster.node.gpu.memory.size=16 GiB"});
+  const auto spare = [&](const std::string& share) {
+    const Json json = step({"training.framework.memory.fragments=" + share});
+    return json["reserved_memory_bytes"].get<double>() - json["peak_memory_bytes"].get<double>();
+  };
+  EXPECT_EQ(spare("0"), 0);
+  EXPECT_GT(spare("1"), step()["memory_bytes"]["logits"].get<double>());
+  EXPECT_NEAR(spare("1"), 2 * spare("0.5"), 4);
+  const Json tight = step({"training.framework.memory.fragments=10", "cluster.node.gpu.memory.size=12 GiB"});
   EXPECT_LT(tight["reserved_memory_bytes"], tight["memory_capacity_bytes"]);
-  EXPECT_EQ(json["host_memory_bytes"], 0);
+  EXPECT_EQ(tight["host_memory_bytes"], 0);
 }
 
 TEST_F(TrainingAnswers, AnOffloadedOptimizerMustFitInTheHost) {

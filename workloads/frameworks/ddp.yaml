@@ -7,7 +7,7 @@ defaults: {zero: 0}
 overlap: {gradients: true, weights: false}
 kernels:
   portable_attention: true
-  loss_makes_logits: true
+  fuses_with_liger: true
 communication:
   bucket: 25 MiB
   reduce_scatter: false

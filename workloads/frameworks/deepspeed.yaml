@@ -7,9 +7,9 @@ supports:
 defaults: {zero: 3}
 overlap: {gradients: true, weights: false}
 kernels:
-  pointwise_passes: 5.91  # fit training 2..8
+  pointwise_passes: 5.13  # fit training 2..8
   portable_attention: true
-  loss_makes_logits: true
+  fuses_with_liger: true
 communication:
   bucket: 1 GB  # 500 million gradients
 memory:

@@ -2,9 +2,6 @@
 # `nemo`, it fuses casts into norms, activations and the experts' permutations.
 base: nemo
 kernels:
-  pointwise_passes: 1.2  # fit training 0.5..4
-  cast_passes: 1  # fit training 0.3..4
-host:
-  launch: 40 us  # fit training 10..150
-  expert_launch: 10 us  # fit training 1..100
+  pointwise_passes: 0.847  # fit training 0.5..4
+  cast_passes: 0.64  # fit training 0.3..4
 checked: {most_gpus: 512}

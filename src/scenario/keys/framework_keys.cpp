@@ -71,8 +71,9 @@ Keys keys_of(FrameworkKernels& kernels) {
       key("recomputes_by_turns", kernels.recomputes_by_turns,
           "Selective recomputation keeps the output of attention and of every other GEMM, and runs the rest again."),
       key("fused_loss", kernels.fused_loss, "Cross entropy is one kernel, and makes no fp32 copy of the logits."),
-      key("loss_makes_logits", kernels.loss_makes_logits,
-          "A fused loss also computes the logits, piece by piece, as Liger's does."),
+      key("fuses_with_liger", kernels.fuses_with_liger,
+          "A fused loss comes with Liger's kernels: it makes the logits piece by piece, and the layers are fused as if "
+          "compiled."),
       key("fused_gradient_accumulation", kernels.fused_gradient_accumulation,
           "A weight gradient's GEMM adds into the gradient buffer itself."),
       key("delayed_scaling", kernels.delayed_scaling,
@@ -120,8 +121,12 @@ Keys keys_of(FrameworkMemory& memory) {
           "In fp8, the inputs of the activation are kept in fp8 too."),
       key("whole_pipeline_gradients", memory.whole_pipeline_gradients,
           "In a pipeline, ZeRO 2 and 3 keep gradients whole until the last micro-batch."),
+      key("offload_share", memory.offload_share,
+          "The share of each layer's activations that `offload: activations` moves.")
+          .between(0.01, 1),
       key("fragments", memory.fragments,
-          "What the allocator holds beyond the peak, as a share of what comes and goes in a step.")
+          "What the allocator holds beyond the peak, as a share of the logits, one layer's working set and the "
+          "buffers.")
           .between(0, 10),
       key("reserve", memory.reserve, "The share of memory lost to the driver, NCCL and the allocator's fragments.")
           .between(0, 0.9),

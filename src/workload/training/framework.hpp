@@ -70,7 +70,8 @@ struct FrameworkMemory {
   double kept_activations = 1;
   bool narrow_activation_inputs = false;
   bool whole_pipeline_gradients = false;
-  double fragments = 0.2;
+  double offload_share = 1;
+  double fragments = 0.7;
   double reserve = 0.07;
 };
 

@@ -45,7 +45,8 @@ OptimizerStep optimizer_step(const StepPlan& plan, int stage) {
   const double buffer = setup.shards_gradients() ? own : weights.trained.total();
   Bytes around = (3 * own + buffer) * gradient;
   if (setup.narrow()) {
-    around += (setup.zero == 3 ? own : weights.trained.total()) * (weight + 2 * element_size(setup.matmul));
+    around += (setup.zero == 3 || setup.gathers_narrow() ? own : weights.trained.total()) *
+              (weight + 2 * element_size(setup.matmul));
   }
   const double passes = setup.framework.kernels.optimizer_passes;
   step.kernels.emplace_back(Launch{.kernel = Elementwise{around}, .times = passes});

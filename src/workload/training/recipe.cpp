@@ -37,15 +37,6 @@ void compile(Recipe& recipe) {
   recipe.kept_activations = std::min(1.0, recipe.kept_activations);
 }
 
-/// A loss that makes its own logits holds no more of them than there are hidden states.
-int loss_chunks_of(const Setup& setup) {
-  const FrameworkKernels& kernels = setup.framework.kernels;
-  if (!kernels.fused_loss || !kernels.loss_makes_logits || !setup.architecture.has_sequences) {
-    return setup.training.loss_chunks;
-  }
-  return std::max(setup.training.loss_chunks, static_cast<int>(ceil_div(setup.model.vocab, setup.model.hidden)));
-}
-
 }  // namespace
 
 void check_recipe(const Setup& setup, const std::vector<Hardware::Share>& gpus) {
@@ -79,10 +70,10 @@ Recipe recipe_of(const Setup& setup) {
                 .recompute = training.recompute,
                 .recompute_layers = training.recompute_layers,
                 .recompute_modules = Modules(training.recompute_modules),
-                .offloads_activations = training.offload == Offload::activations,
+                .offloaded_share = training.offload == Offload::activations ? framework.memory.offload_share : 0,
                 .casts_weights = setup.zero == 3 && !setup.gathers_narrow(),
                 .orthogonalises = setup.optimizer == Optimizer::muon,
-                .loss_chunks = loss_chunks_of(setup),
+                .loss_chunks = training.loss_chunks,
                 .gradient_size = setup.gradient_size(),
                 .splits_backward = setup.splits_backward(),
                 .kept_activations = framework.memory.kept_activations,
@@ -90,8 +81,15 @@ Recipe recipe_of(const Setup& setup) {
   if (training.attention_precision.value_or(setup.wide) != setup.wide) {
     recipe.narrow_attention = training.attention_precision;
   }
-  if (training.compile) {
+  const bool has_liger =
+      recipe.kernels.fused_loss && recipe.kernels.fuses_with_liger && setup.architecture.has_sequences;
+  if (training.compile || has_liger) {
     compile(recipe);
+  }
+  if (has_liger) {
+    // Its loss holds no more logits than there are hidden states.
+    recipe.loss_chunks =
+        std::max(recipe.loss_chunks, static_cast<int>(ceil_div(setup.model.vocab, setup.model.hidden)));
   }
   return recipe;
 }

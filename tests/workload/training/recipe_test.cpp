@@ -140,9 +140,10 @@ TEST(Recipes, MuonPaysForItsIterationsAndShardsThem) {
 }
 
 TEST(Recipes, OffloadedActivationsCrossTheHostsLinkTwice) {
+  const std::string all = "training.framework.memory.offload_share=1";
   const TrainedStep plain({});
-  const TrainedStep offloaded({"training.offload=activations"});
-  const double kept = saving_of({}, "training.offload=activations");
+  const TrainedStep offloaded({all, "training.offload=activations"});
+  const double kept = saving_of({all}, "training.offload=activations");
   EXPECT_GT(kept, 3 * inner);
   EXPECT_NEAR(offloaded.bytes_of("offload to-host"), micro_batches * layers * kept, 1e3);
   EXPECT_EQ(offloaded.bytes_of("offload from-host"), offloaded.bytes_of("offload to-host"));

@@ -124,8 +124,9 @@ StageMemory stage_memory(const StepPlan& plan, int stage, const std::vector<Chun
     memory.capacity = std::min(memory.capacity, share.gpu->memory.size);
   }
   memory.reserve = setup.framework.memory.reserve * memory.capacity;
-  // An allocator that runs short hands its spare blocks back.
-  const Bytes spare = setup.framework.memory.fragments * (alive.total() + buffers);
+  // Large blocks that live for a moment stay in the allocator's cache, until it runs short and hands them back.
+  const ChunkMemory& last = chunks[plan.pipeline.held_by(stage).back().chunk];
+  const Bytes spare = setup.framework.memory.fragments * (last.working.total() + last.kept.logits + buffers);
   memory.reserved = memory.peak + std::clamp(memory.capacity - memory.peak - outside_allocator, Bytes(0), spare);
   return memory;
 }
