@@ -48,8 +48,11 @@ void add_experts(BlockBuilder& block) {
       block.exchange(Peers::expert, Operation::all_to_all, dispatch_size(setup), token_routing(setup));
     }
   };
-  // What arrives is in order of its sender, and a grouped GEMM needs it in order of its expert.
-  const Bytes regrouping = sharding.expert * sharding.expert_tensor > 1 && local_experts > 1 ? 2 * received : Bytes(0);
+  // What arrives is in order of its sender, and a grouped GEMM needs it in order of its expert. A token that
+  // travels once is copied for its experts where it arrives, which sorts it too.
+  const bool regroups =
+      sharding.expert * sharding.expert_tensor > 1 && local_experts > 1 && !setup.recipe.deduplicate_dispatch;
+  const Bytes regrouping = regroups ? 2 * received : Bytes(0);
 
   if (model.shared_expert_ffn > 0) {
     add_mlp(block, model.shared_expert_ffn);
