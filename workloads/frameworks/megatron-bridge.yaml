@@ -2,6 +2,6 @@
 # `nemo`, it fuses casts into norms, activations and the experts' permutations.
 base: nemo
 kernels:
-  pointwise_passes: 0.847  # fit training 0.5..4
-  cast_passes: 0.64  # fit training 0.3..4
+  pointwise_passes: 1.04  # fit training 0.5..4
+  cast_passes: 1.2  # fit training 0.3..4
 checked: {most_gpus: 512}

@@ -5,7 +5,7 @@ supports:
   zero: [0, 1, 2, 3]
 overlap: {tensor: full}
 kernels:
-  pointwise_passes: 1.69  # fit training 1..4
+  pointwise_passes: 1.23  # fit training 1..4
   fused_loss: true
 communication:
   bucket: 256 MB
