@@ -100,6 +100,7 @@ struct Recipe {
   double tensor_share = 1;
   ContextExchange context_exchange = ContextExchange::ring;
   bool overlaps_experts = false;  ///< another micro-batch hides the experts' all-to-alls
+  double expert_share = 1;
   bool deduplicate_dispatch = false;
   bool shard_logits = true;
   double expert_imbalance = 1;

@@ -5,7 +5,7 @@ launcher: none
 supports:
   schedules: [1f1b, interleaved, zero-bubble, dualpipe]
   zero: [0, 1]
-overlap: {experts: true}
+overlap: {experts: true, expert_share: 1}
 host:
   expert_launch: 0 us  # one kernel runs all of a GPU's experts
 memory:

@@ -11,9 +11,9 @@ supports:
 defaults: {zero: 0, flash_attention: false, dropout: true}
 overlap: {tensor: backward, gradients: false, weights: false}
 kernels:
-  pointwise_passes: 1.38  # fit training 1..4
-  attention_time: 1.49  # fit training 1..2.5
-  optimizer_passes: 1.33  # fit training 1..4
+  pointwise_passes: 1.29  # fit training 1..4
+  attention_time: 1.55  # fit training 1..2.5
+  optimizer_passes: 1  # Apex's fused kernels
   portable_attention: true
 communication:
   bucket: 1 TB

@@ -1,7 +1,6 @@
 # Megatron-Bridge in the NeMo containers from 25.11 to 26.08 (v0.2 to v0.6), with its performance recipes. Beyond
-# `nemo`, it fuses casts into norms, activations and the experts' permutations.
+# `nemo`, its norms and activations write fp8 themselves, so a cast moves no more than it must.
 base: nemo
 kernels:
-  pointwise_passes: 1.04  # fit training 0.5..4
-  cast_passes: 1.2  # fit training 0.3..4
+  cast_passes: 1
 checked: {most_gpus: 512}

@@ -12,11 +12,13 @@ supports:
   recompute: [none, selective, full]
   recompute_modules: [norm, activation, latent, mlp, experts]
 defaults: {zero: 1, sequence_parallel: true}
-overlap: {tensor: backward, gradients: true, weights: true, pipeline: true}
+overlap:
+  tensor: backward
+  pipeline: true
+  expert_share: 0.7  # fit training 0.2..1
 kernels:
-  pointwise_passes: 2.43  # fit training 1..4
-  attention_time: 0.935  # fit training 0.8..2
-  optimizer_passes: 3.64  # fit training 1..4
+  pointwise_passes: 2.5  # fit training 1..4
+  attention_time: 0.881  # fit training 0.8..2
   fused_gradient_accumulation: true
 communication:
   bucket: 160 MB  # 40 million gradients, or a million for each rank
@@ -25,5 +27,5 @@ memory:
   fp32_gradients: with-bf16
   offload_share: 0.4  # (?) its recipes offload a few modules or layers, no more than the link can hide
 host:
-  launch: 107 us  # fit training 20..150
+  launch: 108 us  # fit training 20..150
 checked: {most_gpus: 440}

@@ -5,7 +5,7 @@ supports:
   zero: [0, 1, 2, 3]
 overlap: {tensor: full}
 kernels:
-  pointwise_passes: 1.23  # fit training 1..4
+  pointwise_passes: 1.04  # fit training 0.7..4
   fused_loss: true
 communication:
   bucket: 256 MB
@@ -14,4 +14,4 @@ communication:
   narrow_gathers: true
 memory:
   fp32_gradients: never
-checked: {most_gpus: 2048}
+checked: {most_gpus: 11616}

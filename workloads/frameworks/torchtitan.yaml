@@ -15,10 +15,9 @@ supports:
 defaults: {zero: 3, sequence_parallel: true}
 overlap:
   tensor: none  # `full` is its asynchronous tensor parallelism
-  tensor_share: 0.423  # fit training 0.2..1
+  tensor_share: 0.396  # fit training 0.2..1
   pipeline: true
 kernels:
-  attention_time: 1.17  # fit training 1..2
   portable_attention: true  # PyTorch's own FlashAttention-2
   recomputes_by_turns: true
   delayed_scaling: false

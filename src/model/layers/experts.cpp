@@ -44,8 +44,8 @@ void add_experts(BlockBuilder& block) {
   const Bytes permuted = static_cast<double>(model.active_experts()) * own;
   const Bytes received = setup.activations(rows * local_experts, width);
   const auto all_to_all = [&] {
-    if (!setup.recipe.overlaps_experts) {
-      block.exchange(Peers::expert, Operation::all_to_all, dispatch_size(setup), token_routing(setup));
+    if (const double exposed = setup.recipe.overlaps_experts ? 1 - setup.recipe.expert_share : 1; exposed > 0) {
+      block.exchange(Peers::expert, Operation::all_to_all, exposed * dispatch_size(setup), token_routing(setup));
     }
   };
   // What arrives is in order of its sender, and a grouped GEMM needs it in order of its expert. A token that
@@ -87,7 +87,8 @@ Program hidden_expert_traffic(const LayerSetup& setup) {
     return {};
   }
   // What feeds a GEMM travels in its precision; what is summed travels wide (DeepSeek-V3, arXiv 2412.19437).
-  const Exchange summed{Peers::expert, Operation::all_to_all, dispatch_size(setup), true, token_routing(setup)};
+  const Exchange summed{Peers::expert, Operation::all_to_all, setup.recipe.expert_share * dispatch_size(setup), true,
+                        token_routing(setup)};
   Exchange fed = summed;
   fed.size *= element_size(setup.recipe.matmul) / element_size(setup.recipe.wide);
   return {fed, summed};

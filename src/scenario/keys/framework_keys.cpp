@@ -39,6 +39,7 @@ Keys keys_of(FrameworkOverlap& overlap) {
       key("weights", overlap.weights, "Under ZeRO 1 and 2, new weights are gathered during the next forward pass."),
       key("pipeline", overlap.pipeline, "An interleaved or zero-bubble stage computes on while it sends."),
       key("experts", overlap.experts, "Dispatch and combine run beside another micro-batch's layer."),
+      key("expert_share", overlap.expert_share, "The share of those that really does.").between(0.01, 1),
   };
 }
 

@@ -48,6 +48,7 @@ struct FrameworkOverlap {
   bool weights = true;
   bool pipeline = false;
   bool experts = false;
+  double expert_share = 1;
 };
 
 struct FrameworkCommunication {

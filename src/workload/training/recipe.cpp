@@ -61,6 +61,7 @@ Recipe recipe_of(const Setup& setup) {
                 .context_exchange = training.context_exchange,
                 // A schedule that pairs passes hides the traffic itself.
                 .overlaps_experts = framework.overlap.experts && !rule_of(setup.layout.schedule).pairs_passes,
+                .expert_share = framework.overlap.expert_share,
                 .deduplicate_dispatch = framework.communication.deduplicate_dispatch,
                 .shard_logits = framework.communication.shard_logits,
                 .expert_imbalance = training.expert_imbalance,

@@ -72,7 +72,9 @@ std::vector<int> fabricsim::chunk_layers(const Model& model, const Training& tra
   if (!training.stage_layers.empty()) {
     return training.stage_layers;
   }
-  if (training.framework.communication.balance_stages && chunks > 1 && chunks <= model.layers) {
+  // Multi-token prediction puts a layer and a second loss on the last chunk, which every recipe makes room for.
+  const bool balances = training.framework.communication.balance_stages || model.mtp_layers > 0;
+  if (balances && chunks > 1 && chunks <= model.layers) {
     return trainer::balanced_layers(model, chunks);
   }
   return trainer::even_layers(model.layers, chunks);

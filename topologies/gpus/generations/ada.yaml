@@ -11,7 +11,6 @@ l2:
   latency: 110 ns
 memory: {latency: 251 ns}
 energy:
-  hot_share: 0.906  # fit training 0.4..1
   tensor_pj_per_flop: 1.21  # fit kernels 0.3..2
   vector_pj_per_flop: 4.1  # an RTX 4090 sustains about 50 TFLOP/s of fp32 at its limit (?)
   clock_exponent: 0.7  # its voltage rises little until well past 2 GHz (?)
