@@ -1,5 +1,4 @@
-# DeepSeek-V3 on 2,048 H800s, with the degrees and the batch of arXiv 2412.19437.
-# Its own selective recomputation and 16-bit moments are not modelled, so whole layers are recomputed to fit.
+# DeepSeek-V3 on 2,048 H800s, with the degrees, the batch and the recipe of arXiv 2412.19437.
 cluster:
   node: hgx-h800
   nodes: 256
@@ -10,6 +9,8 @@ training:
   sequence: 4096
   global_batch: 15360
   parallel: {pipeline: 16, expert: 64}
-  schedule: zero-bubble
-  recompute: full
+  schedule: dualpipe
+  scaling: block
+  recompute_modules: [norm, activation, latent]
+  optimizer_precision: bf16
   tokens: 14.8T

@@ -6,7 +6,7 @@ supports:
 defaults: {zero: 0}
 overlap: {gradients: true, weights: false}
 kernels:
-  optimizer_passes: 8  # fit training 1..16
+  optimizer_passes: 9.08  # fit training 1..16
   portable_attention: true
   fuses_with_liger: true
 communication:

@@ -7,7 +7,7 @@ supports:
 defaults: {zero: 3}
 overlap: {gradients: true, weights: false}
 kernels:
-  pointwise_passes: 5.28  # fit training 2..8
+  pointwise_passes: 5.81  # fit training 2..8
   portable_attention: true
   fuses_with_liger: true
 communication:

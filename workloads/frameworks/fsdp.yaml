@@ -8,7 +8,7 @@ supports:
 defaults: {zero: 3}
 overlap: {gradients: true, weights: true}
 kernels:
-  attention_time: 1.76  # fit training 1..3
+  attention_time: 1.71  # fit training 1..3
   portable_attention: true
   recomputes_by_turns: true  # TorchTitan's policy for selective recomputation
   fused_loss: true

@@ -15,10 +15,10 @@ defaults: {zero: 1, sequence_parallel: true}
 overlap:
   tensor: backward
   pipeline: true
-  expert_share: 0.7  # fit training 0.2..1
+  expert_share: 0.8  # set by the one published run with and without it (yanring/Megatron-MoE-ModelZoo)
 kernels:
-  pointwise_passes: 2.5  # fit training 1..4
-  attention_time: 0.881  # fit training 0.8..2
+  pointwise_passes: 2.13  # fit training 1..4
+  attention_time: 0.858  # fit training 0.8..2
   fused_gradient_accumulation: true
 communication:
   bucket: 160 MB  # 40 million gradients, or a million for each rank
@@ -27,5 +27,5 @@ memory:
   fp32_gradients: with-bf16
   offload_share: 0.4  # (?) its recipes offload a few modules or layers, no more than the link can hide
 host:
-  launch: 108 us  # fit training 20..150
+  launch: 107 us  # fit training 20..150
 checked: {most_gpus: 440}

@@ -15,7 +15,7 @@ supports:
 defaults: {zero: 3, sequence_parallel: true}
 overlap:
   tensor: none  # `full` is its asynchronous tensor parallelism
-  tensor_share: 0.396  # fit training 0.2..1
+  tensor_share: 0.373  # fit training 0.2..1
   pipeline: true
 kernels:
   portable_attention: true  # PyTorch's own FlashAttention-2

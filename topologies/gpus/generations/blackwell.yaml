@@ -19,7 +19,7 @@ memory:
 nvlink: {kind: nvlink-5, links: 18, total: 1800 GB/s}
 die_area_mm2: 1600  # (?)
 energy:
-  hot_share: 0.649  # fit training 0.4..1
+  hot_share: 0.68  # fit training 0.4..1
   tensor_pj_per_flop: 0.369  # fit kernels 0.15..1.5
 mig: {slice_sms: 18}  # (?)
 libraries:

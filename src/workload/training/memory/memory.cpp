@@ -87,7 +87,7 @@ Bytes sharding_buffers(const Setup& setup, const Weights& largest) {
     return Bytes(0);
   }
   const Bytes weights = setup.zero == 3 ? 2 * Bytes(stored_bytes(setup, largest).total()) : Bytes(0);
-  return weights + (setup.shards_gradients() ? largest.trained.total() * setup.gradient_size() : Bytes(0));
+  return weights + (setup.zero > 1 ? largest.trained.total() * setup.gradient_size() : Bytes(0));
 }
 
 /// `host` is one GPU's alone, until `share_hosts`.
