@@ -27,7 +27,11 @@ void import_model_config(ImportDraft& draft, std::string_view text, const std::s
   }
   const std::filesystem::path path = std::filesystem::absolute(file).lexically_normal();
   draft.set("model.name", path.stem() == "config" ? path.parent_path().filename().string() : path.stem().string());
-  draft.set("model", model_from_config(config));
+  const ConfiguredModel model = model_from_config(draft.catalog(), config);
+  draft.set("model", model.keys);
+  if (!model.defaults.empty()) {
+    draft.assume("", fmt::format("The config leaves these to its family's defaults: {}.", join(model.defaults, ", ")));
+  }
 }
 
 /// In the order in which they are applied: a network needs to know its node.

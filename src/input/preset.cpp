@@ -66,7 +66,7 @@ Preset find_preset(const Catalog& catalog, std::string_view folder, const std::s
   }
   Preset preset = located_preset(catalog, folder, source, directory);
   if (folder == model_catalog && is_model_config(*preset.document)) {
-    preset.document = std::make_shared<const Tree>(model_from_config(*preset.document));
+    preset.document = std::make_shared<const Tree>(model_from_config(catalog, *preset.document).keys);
   } else if ((folder == job_catalog || folder == cluster_catalog) && describes_node(catalog, *preset.document)) {
     const Tree reference{.kind = Tree::Kind::scalar,
                          .text = preset.in_catalog ? preset.name : preset.file.filename().string(),

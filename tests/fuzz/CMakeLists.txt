@@ -16,7 +16,7 @@ function(fuzz_library name)
 endfunction()
 
 fuzz_library(fuzz_text core/*.cpp input/text_file.cpp input/plain_text.cpp)
-fuzz_library(fuzz_yaml input/yaml/tree.cpp input/yaml/yaml_parser.cpp input/huggingface/config_translator.cpp input/huggingface/model_config.cpp)
+fuzz_library(fuzz_yaml input/yaml/tree.cpp input/yaml/yaml_parser.cpp)
 fuzz_library(fuzz_formats input/cluster/node_survey.cpp input/cluster/smi_*.cpp input/cluster/nccl_*.cpp
              input/nccl_tests/*.cpp
              input/cluster/hostlist.cpp input/cluster/slurm_*.cpp)
@@ -26,7 +26,8 @@ fuzz_library(fuzz_msccl input/msccl/*.cpp workload/msccl/step_order.cpp workload
              graph/topological_order.cpp)
 fuzz_library(fuzz_kernel gpu/kernels/kernel_spec.cpp)
 fuzz_library(fuzz_keys scenario/keys/*_keys.cpp scenario/bind.cpp scenario/key_range.cpp scenario/origins.cpp
-             input/catalog.cpp input/key_lookup.cpp input/key_reader.cpp input/preset.cpp input/scalar_reader.cpp)
+             input/catalog.cpp input/key_lookup.cpp input/key_reader.cpp input/preset.cpp input/scalar_reader.cpp
+             input/huggingface/*.cpp model/*.cpp model/images/*.cpp model/layers/*.cpp)
 target_link_libraries(fuzz_yaml PUBLIC fuzz_text yaml-cpp)
 target_link_libraries(fuzz_formats PUBLIC fuzz_text pugixml::pugixml)
 target_link_libraries(fuzz_chakra PUBLIC fuzz_yaml ZLIB::ZLIB)
@@ -51,7 +52,7 @@ function(fuzzer name seeds library)
 endfunction()
 
 fuzzer(chakra chakra fuzz_chakra)
-fuzzer(config config fuzz_yaml)
+fuzzer(config config fuzz_keys)
 fuzzer(kernel_spec kernel-spec fuzz_kernel)
 fuzzer(msccl msccl fuzz_msccl)
 fuzzer(nccl_log nccl-tests fuzz_formats)

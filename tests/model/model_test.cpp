@@ -23,6 +23,16 @@ TEST(Model, PresetsHaveTheirPublishedParameterCounts) {
                                                           {"mixtral-8x7b", 46'702'792'704},
                                                           {"qwen3-30b-a3b", 30'532'122'624},
                                                           {"deepseek-v3", 671'026'419'200},
+                                                          {"deepseek-v4-flash", 284'332'230'231},
+                                                          {"gemma-4-26b-a4b", 25'233'141'760},
+                                                          {"glm-4.5-air", 106'852'245'504},
+                                                          {"gpt-oss-120b", 116'829'156'672},
+                                                          {"llama-4-scout", 107'769'861'120},
+                                                          {"minimax-m2.5", 228'689'748'992},
+                                                          {"nemotron-3-ultra-550b-a55b", 549'308'968'960},
+                                                          {"qwen3-14b", 14'768'307'200},
+                                                          {"qwen3-next-80b-a3b", 79'674'391'296},
+                                                          {"qwen3.5-27b", 26'895'998'464},
                                                           {"resnet-50", 25'557'032},
                                                           {"vgg-16", 138'357'544}};
   for (const auto& [name, count] : counts) {

@@ -3,6 +3,9 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
+#include "input/huggingface/families.hpp"
+#include "model/layer_list.hpp"
+#include "model/vision_tower.hpp"
 #include "support/scenarios.hpp"
 
 namespace fabricsim {
@@ -11,7 +14,7 @@ namespace {
 Model model_of_config(const std::string& json) {
   const Tree config = parse_yaml("{" + json + "}", "config.json");
   EXPECT_TRUE(is_model_config(config));
-  return read_scenario(test_catalog(), nested_under("model", model_from_config(config)),
+  return read_scenario(test_catalog(), nested_under("model", model_from_config(test_catalog(), config).keys),
                        {parse_setting("cluster.node=dgx-h100")})
       .workload.model.value_or(Model{});
 }
@@ -54,6 +57,93 @@ TEST(ModelConfig, EachArchitectureGivesItsExactCount) {
   }
 }
 
+// Each count is what Hugging Face Transformers 5.17 builds from the same keys.
+TEST(ModelConfig, AMissingKeyTakesItsFamilysDefault) {
+  const std::vector<std::pair<std::string, Count>> cases{
+      {R"("model_type": "mistral", "num_hidden_layers": 32, "hidden_size": 4096, "num_attention_heads": 32,
+          "intermediate_size": 14336, "vocab_size": 32000)",
+       7'241'732'096},
+      {R"("model_type": "mistral", "num_key_value_heads": null)", 8'047'038'464},
+      {R"("model_type": "deepseek_v3")", 671'026'404'352},
+      {R"("model_type": "deepseek_v32")", 671'877'929'216},
+      {R"("model_type": "glm_moe_dsa")", 743'911'199'232},
+      {R"("model_type": "kimi_linear")", 49'133'074'464},
+      {R"("model_type": "qwen3_next")", 79'674'391'296},
+      {R"("model_type": "llama4_text", "no_rope_layers": [])", 107'769'861'120},
+      {R"("model_type": "minimax_m2", "quantization_config": {"quant_method": "fp8"})", 228'689'748'992}};
+  for (const auto& [json, count] : cases) {
+    // That library leaves out the routers' correction biases.
+    EXPECT_NEAR(static_cast<double>(parameter_count(model_of_config(json))) / static_cast<double>(count), 1, 1e-7)
+        << json;
+  }
+  const Tree config = parse_yaml("{" + config_sizes("qwen3", 2, 64, 4, 4, 64, 64) + "}", "config.json");
+  EXPECT_THAT(model_from_config(test_catalog(), config).defaults, testing::ElementsAre("head_dim: 128"));
+}
+
+TEST(ModelConfig, EveryFamilysFormulasGiveAModel) {
+  int families = 0;
+  for (const std::string& file : test_catalog().names(hugging_face::family_catalog)) {
+    for (const Tree& family :
+         test_catalog().document(test_catalog().find(hugging_face::family_catalog, file))->children) {
+      if (!family.name.starts_with('.')) {
+        const Model model = model_of_config(fmt::format(
+            R"("model_type": "{}", "hybrid_override_pattern": "M*E-", "hidden_size_per_layer_input": 0)", family.name));
+        EXPECT_GT(parameter_count(model), 100'000'000) << family.name;
+        ++families;
+      }
+    }
+  }
+  EXPECT_GT(families, 50);
+}
+
+TEST(ModelConfig, ALanguageModelAndItsTowerComeFromTheirOwnSections) {
+  const Model model = model_of_config(R"("model_type": "gemma3",
+      "text_config": {"num_hidden_layers": 34, "hidden_size": 2560, "intermediate_size": 10240, "sliding_window": 1024},
+      "vision_config": {"num_hidden_layers": 27, "hidden_size": 1152, "num_attention_heads": 16,
+                        "intermediate_size": 4304, "image_size": 896, "patch_size": 14})");
+  EXPECT_EQ(parameter_count(model) + layers::vision_parameters(model), 4'300'079'472);  // Gemma 3 4B's checkpoint
+  EXPECT_EQ(model.full_attention_every, 6);
+  EXPECT_EQ(model.vision.value().merge, 16);
+  EXPECT_FALSE(model_of_config(R"("model_type": "mistral3")").tied_embeddings);
+  EXPECT_TRUE(model_of_config(R"("model_type": "qwen3_vl", "tie_word_embeddings": true)").tied_embeddings);
+}
+
+TEST(ModelConfig, IrregularLayersAreListedByKind) {
+  const auto layers_with = [](LayerKind kind, const std::string& json) {
+    std::string found;
+    for (const layers::Layer& layer : layers::layers_of(model_of_config(json))) {
+      found += std::ranges::count(layer, kind) > 0 ? 'x' : '.';
+    }
+    return found;
+  };
+  EXPECT_EQ(
+      layers_with(LayerKind::experts, R"("model_type": "qwen3_moe", "num_hidden_layers": 5, "mlp_only_layers": [2])"),
+      "xx.xx");
+  EXPECT_EQ(layers_with(LayerKind::experts,
+                        R"("model_type": "llama4_text", "num_hidden_layers": 5, "interleave_moe_layer_step": 2)"),
+            ".x.x.");
+  EXPECT_EQ(layers_with(
+                LayerKind::sliding_attention,
+                R"("model_type": "qwen2", "num_hidden_layers": 5, "use_sliding_window": true, "max_window_layers": 3)"),
+            "...xx");
+  EXPECT_EQ(layers_with(LayerKind::chunked_attention,
+                        R"("model_type": "llama4_text", "num_hidden_layers": 3, "no_rope_layers": [1, 0, 1])"),
+            "x.x");
+  EXPECT_EQ(
+      layers_with(
+          LayerKind::sparse_attention,
+          R"("model_type": "glm_moe_dsa", "num_hidden_layers": 8, "index_topk_freq": 4, "index_skip_topk_offset": 3)"),
+      "xxx...x.");
+  EXPECT_EQ(layers_with(LayerKind::compressed_sparse_attention,
+                        R"("model_type": "deepseek_v4", "num_hidden_layers": 4, "compress_ratios": [0, 4, 128, 4, 0])"),
+            ".x.x");
+  EXPECT_EQ(
+      layers_with(
+          LayerKind::mamba,
+          R"("model_type": "nemotron_h", "time_step_limit": [0.0, Infinity], "layers_block_type": ["mamba", "moe", "attention", "mamba"])"),
+      "x..x");
+}
+
 TEST(ModelConfig, AWindowCountsOnlyWhereItIsInUse) {
   const std::string window = R"(, "sliding_window": 512)";
   EXPECT_EQ(model_of_config(config_sizes("mistral", 4, 64, 4, 4, 64, 64) + window).window, 512);
@@ -71,12 +161,23 @@ TEST(ModelConfig, WhatCannotBeModelledIsRefusedByName) {
               testing::AllOf(testing::HasSubstr("config.json:1"), testing::HasSubstr("mamba"),
                              testing::HasSubstr("MambaForCausalLM")));
   EXPECT_THAT(refusal(R"("architectures": ["T5Model"])"), testing::HasSubstr("T5Model"));
-  EXPECT_THAT(refusal(R"("model_type": "llama")"), testing::HasSubstr("num_hidden_layers: is missing"));
+  EXPECT_THAT(refusal(R"("model_type": ".gated")"), testing::HasSubstr("cannot be modelled"));
+  EXPECT_THAT(refusal(R"("model_type": "gemma3", "text_config": {"model_type": "rwkv"})"),
+              testing::HasSubstr("'rwkv'"));
+  EXPECT_THAT(refusal(R"("model_type": "gemma4")"), testing::HasSubstr("config.json:1: hidden_size_per_layer_input"));
+  EXPECT_THAT(refusal(R"("model_type": "nemotron_h")"), testing::HasSubstr("layers_block_type: is missing"));
+  EXPECT_THAT(refusal(R"("model_type": "llama", "hidden_size": null)"), testing::HasSubstr("hidden_size: is missing"));
+  EXPECT_THAT(refusal(R"("model_type": "llama", "intermediate_size": [1, 2])"),
+              testing::HasSubstr("intermediate_size: differs"));
+  EXPECT_THAT(refusal(R"("model_type": "llama", "num_hidden_layers": 1e9)"), testing::HasSubstr("out of range"));
+  EXPECT_THAT(refusal(R"("model_type": "qwen3_next", "full_attention_interval": 0)"),
+              testing::HasSubstr("full_attention_interval: must be at least 1"));
+  EXPECT_THAT(refusal(R"("model_type": "olmo3", "layer_types": ["full_attention"])"),
+              testing::HasSubstr("layer_types: ends at layer 1"));
   EXPECT_THAT(refusal(R"("model_type": "llama", "num_hidden_layers": "many")"),
               testing::HasSubstr("num_hidden_layers"));
-  EXPECT_THAT(refusal(config_sizes("qwen3_moe", 4, 64, 4, 4, 64, 64) +
-                      R"(, "num_experts": 4, "num_experts_per_tok": 2, "mlp_only_layers": [2])"),
-              testing::HasSubstr("mlp_only_layers"));
+  EXPECT_THAT(refusal(R"("model_type": "nemotron_h", "hybrid_override_pattern": "M*X")"),
+              testing::HasSubstr("hybrid_override_pattern: a layer of 'X' cannot be modelled"));
 }
 
 }  // namespace
