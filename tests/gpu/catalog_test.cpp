@@ -48,6 +48,8 @@ TEST(GpuCatalog, GivesTheDatasheetsDenseRates) {
                                                                           {"rubin", fp4, 35000},
                                                                           {"mi300x", bf16, 1307},
                                                                           {"mi325x", fp8, 2610},
+                                                                          {"mi250x", bf16, 383},
+                                                                          {"tpu-v5p", bf16, 459},
                                                                           {"titan-rtx", fp16, 130},
                                                                           {"quadro-rtx-8000", fp16, 130},
                                                                           {"max-1550", bf16, 832}};
