@@ -39,15 +39,13 @@ void add_extreme_settings(const Key& key, Slot& slot, const std::string& path, s
   }
 }
 
-TEST(ExtremeValues, GiveAFiniteAnswerOrAnInputError) {
-  const std::string job = R"(
-cluster: {node: {base: dgx-h100, gpus: 4, nics: 4}, nodes: 2}
-model: {layers: 2, hidden: 1024, heads: 8, vocab: 4096, experts: 4, experts_per_token: 2}
-training: {global_batch: 4, sequence: 512, parallel: {tensor: 2, pipeline: 2, expert: 2}})";
+/// Tries the least and the most of each number under `prefix`.
+void expect_finite_answers(const std::string& job, const std::string& prefix) {
   Scenario scenario = scenario_from(job);
   std::vector<std::string> settings;
   const Key root = key("", scenario, "");
   add_extreme_settings(root, *root.slot, "", settings);
+  std::erase_if(settings, [&](const std::string& setting) { return !setting.starts_with(prefix); });
 
   std::size_t answered = 0;
   for (const std::string& setting : settings) {
@@ -64,6 +62,27 @@ training: {global_batch: 4, sequence: 512, parallel: {tensor: 2, pipeline: 2, ex
     }));
   }
   EXPECT_GT(answered, settings.size() / 2);
+}
+
+TEST(ExtremeValues, GiveAFiniteAnswerOrAnInputError) {
+  const std::string job = R"(
+cluster: {node: {base: dgx-h100, gpus: 4, nics: 4}, nodes: 2}
+model: {layers: 2, hidden: 1024, heads: 8, vocab: 4096, experts: 4, experts_per_token: 2}
+training: {global_batch: 4, sequence: 512, parallel: {tensor: 2, pipeline: 2, expert: 2}})";
+  expect_finite_answers(job, "");
+}
+
+TEST(ExtremeValues, DoSoInEveryKindOfLayer) {
+  expect_finite_answers(R"(
+cluster: {node: dgx-h100, gpus_per_node: 2}
+model:
+  {layers: 4, hidden: 1024, heads: 8, vocab: 4096, window: 128, experts: 4, expert_latent: 256, residual_streams: 2,
+   layer_kinds: [{parts: [mamba-2, gated-delta-net]}, {parts: [kimi-delta-attention, sparse-attention]},
+                 {parts: [compressed-sparse-attention, experts]}, {parts: [compressed-attention, chunked-attention]}],
+   mamba: {heads: 8}, linear_attention: {heads: 8}, latent: {kv_rank: 128}, indexer: {heads: 4}, compressed: {ratio: 16},
+   mtp_layers: 1, vision: {images: 1, patches: 64, layers: 1}}
+training: {global_batch: 1, sequence: 512, parallel: {context: 2}})",
+                        "model.");
 }
 
 }  // namespace

@@ -200,17 +200,18 @@ void check_bracket_depth(std::string_view text, const std::string& file) {
   }
 }
 
-/// YAML forbids tabs as indentation, and the library would misplace such lines or fail far from them.
-void check_tabs(std::string_view text, const std::string& file) {
-  if (trimmed(text).starts_with('{')) {
-    return;
-  }
+/// YAML forbids tabs as indentation and has no `//`, and the library would misplace such lines or fail far from them.
+void check_lines(std::string_view text, const std::string& file) {
+  const bool is_json = trimmed(text).starts_with('{');
   int line = 0;
   std::istringstream lines{std::string(text)};
   for (std::string row; std::getline(lines, row);) {
     ++line;
     const std::size_t content = row.find_first_not_of(" \t");
-    if (content != std::string::npos && row[content] != '#' && row.find('\t') < content) {
+    if (trimmed(row).starts_with("//")) {
+      throw InputError({file, line}, "", "neither JSON nor YAML has comments that start with //; remove it, or use #");
+    }
+    if (!is_json && content != std::string::npos && row[content] != '#' && row.find('\t') < content) {
       throw InputError({file, line}, "", "this line is indented with a tab, which YAML forbids; use spaces");
     }
   }
@@ -231,7 +232,7 @@ void refuse_more_documents(YAML::Parser& parser, const std::string& file) {
 
 Tree parse_yaml(std::string_view text, const std::string& file) {
   check_bracket_depth(text, file);
-  check_tabs(text, file);
+  check_lines(text, file);
   std::istringstream stream{std::string(text)};
   try {
     YAML::Parser parser(stream);

@@ -155,6 +155,11 @@ TEST(ModelConfig, AWindowCountsOnlyWhereItIsInUse) {
   EXPECT_EQ(listed.full_attention_every, 3);
 }
 
+TEST(ModelConfig, ACommentIsRefusedAtItsOwnLine) {
+  EXPECT_THAT(input_error_of([] { parse_yaml("// saved by hand\n{\n  \"model_type\": \"llama\"\n}", "config.json"); }),
+              testing::HasSubstr("config.json:1: neither JSON nor YAML has comments"));
+}
+
 TEST(ModelConfig, WhatCannotBeModelledIsRefusedByName) {
   const auto refusal = [](const std::string& json) { return input_error_of([&] { return model_of_config(json); }); };
   EXPECT_THAT(refusal(R"("model_type": "mamba", "architectures": ["MambaForCausalLM"])"),

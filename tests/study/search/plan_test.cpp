@@ -99,6 +99,12 @@ INSTANTIATE_TEST_SUITE_P(
         {"Torchtitan",
          {"training.framework=torchtitan", "cluster.gpus_per_node=4", "cluster.node.gpu.memory.size=3 GiB",
           "training.compile=true", "training.offload=activations"}},
+        {"Hybrid",
+         {"cluster.gpus_per_node=4",
+          "model.layer_kinds=[{parts: [mamba-2]}, {parts: [gated-delta-net, mlp]}, {parts: [chunked-attention, mlp]}]",
+          "model={mamba: {heads: 32, groups: 2}, linear_attention: {heads: 4, key_heads: 2}, window: 256, mtp_layers: "
+          "1, vision: {images: 1, patches: 256, layers: 2}}"},
+         {.fixed = {LayoutKey::recompute}}},
         {"SlowGpu", {"cluster.gpus_per_node=4", "cluster.degraded=[{gpu: 3, speed: 0.3}]"}},
         {"MovingBatch", {"cluster.gpus_per_node=3"}, {.batch_tolerance = 0.25}},
         {"Corrected", {"cluster.gpus_per_node=4", "correction={factor: 0.5, label: measured}"}},
