@@ -14,19 +14,19 @@ l1: {size: 128 KiB, bytes_per_clock: 128, latency: 19 ns}
 l2: {size: 6 MiB, bytes_per_clock: 16, latency: 144 ns}  # size and rate (?)
 memory:
   latency: 320 ns
-  read_efficiency: 0.822  # fit kernels 0.6..0.98
-  write_efficiency: 0.776  # fit kernels 0.5..0.98
+  read_efficiency: 0.821  # fit kernels 0.6..0.98
+  write_efficiency: 0.777  # fit kernels 0.5..0.98
 pcie_generation: 4
 energy:
   tensor_pj_per_flop: 1.11  # fit kernels 0.4..3
   vector_pj_per_flop: 7  # (?)
   dram_pj_per_byte: 60  # GDDR6, at about 7.5 pJ a bit (?)
 libraries:
-  launch: 2.49 us  # fit kernels 0.5..5
+  launch: 2.6 us  # fit kernels 0.5..5
   gemm:
-    setup: 0.1 us  # fit kernels 0.1..10
+    setup: 0 us
     vector_efficiency: 0.68  # the second fp32 pipe also does the integer work (?)
   attention:
-    efficiency: 0.83  # fit kernels 0.5..1
-    setup: 0.107 us  # fit kernels 0.1..15
-    block_cost: 0.1 us  # fit kernels 0.1..5
+    efficiency: 0.836  # fit kernels 0.5..1
+    setup: 0 us
+    block_cost: 0 us

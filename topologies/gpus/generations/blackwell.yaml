@@ -28,11 +28,11 @@ libraries:
     setup: 0.115 us  # fit kernels 0.1..10
   attention:
     query_tile: 256  # two tiles of 128, which take turns at softmax
-    efficiency: 1  # fit kernels 0.5..1
+    efficiency: 1  # its products run on their own, beside the warps
     backward_efficiency: 0.8  # (?)
     exposed_softmax: 0.438  # fit kernels 0.05..1
     block_cost: 2.83 us  # fit kernels 0.1..5
-    energy_share: 0.965  # fit kernels 0.5..1.5
+    energy_share: 1
     packs_heads: false
     decode_setup: 7.01 us  # fit kernels 1..15
     decode_block_cost: 0.132 us  # fit kernels 0.05..5
