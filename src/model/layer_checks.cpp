@@ -19,6 +19,7 @@ std::map<std::string_view, bool> optional_keys(const Model& model) {
           {"latent", model.latent.has_value()},
           {"linear_attention", model.linear_attention.has_value()},
           {"mamba", model.mamba.has_value()},
+          {"value_dim", model.value_dim.has_value()},
           {"window", model.window > 0}};
 }
 

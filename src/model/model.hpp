@@ -44,14 +44,18 @@ struct Vision {
   int layers = 27;
   Count hidden = 1152;
   Count heads = 16;
+  std::optional<Count> head_dim;
   std::optional<Count> ffn;
   bool gated = false;
+  std::optional<NormKind> norm;
+  std::optional<Biases> biases;
   int norms_per_layer = 2;
   QueryKeyNorm qk_norm = QueryKeyNorm::none;
   Count patch_inputs = 588;
   Count positions = 0;
 
   Count merge = 1;
+  int merge_after = 0;
   bool pools = false;
   std::vector<Count> projector;
   Count projectors = 1;
@@ -69,6 +73,7 @@ struct Model {
   Count heads = 0;
   std::optional<Count> kv_heads;
   std::optional<Count> head_dim;
+  std::optional<Count> value_dim;
   std::optional<Count> ffn;
   bool gated = false;
   Count vocab = 50257;

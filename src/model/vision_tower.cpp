@@ -14,6 +14,9 @@ Model encoder_of(const Vision& vision) {
   encoder.layers = vision.layers;
   encoder.hidden = vision.hidden;
   encoder.heads = vision.heads;
+  encoder.head_dim = vision.head_dim;
+  encoder.norm = vision.norm;
+  encoder.biases = vision.biases;
   encoder.ffn = vision.ffn;
   encoder.gated = vision.gated;
   encoder.norms_per_layer = vision.norms_per_layer;
@@ -22,23 +25,29 @@ Model encoder_of(const Vision& vision) {
   return encoder;
 }
 
-/// The inputs and outputs of each of a projector's matrices.
-std::vector<std::pair<Count, Count>> projector_of(const Model& model) {
+struct ProjectorMatrix {
+  Count inputs = 1;
+  Count outputs = 1;
+  Count patches = 1;  ///< for each of its rows
+};
+
+std::vector<ProjectorMatrix> projector_of(const Model& model) {
   const Vision& vision = model.vision.value();
-  std::vector<std::pair<Count, Count>> matrices;
-  Count inputs = vision.hidden * (vision.pools ? 1 : vision.merge);
-  for (const Count outputs : vision.projector) {
-    matrices.emplace_back(inputs, outputs);
+  std::vector<ProjectorMatrix> matrices;
+  Count inputs = vision.hidden;
+  for (int index = 0; index <= std::ssize(vision.projector); ++index) {
+    inputs *= index == vision.merge_after && !vision.pools ? vision.merge : 1;
+    const Count outputs = index < std::ssize(vision.projector) ? vision.projector[index] : model.hidden;
+    matrices.push_back({inputs, outputs, index < vision.merge_after ? 1 : vision.merge});
     inputs = outputs;
   }
-  matrices.emplace_back(inputs, model.hidden);
   return matrices;
 }
 
 WeightCount projector_weights(const Model& model) {
   const Vision& vision = model.vision.value();
   WeightCount count;
-  for (const auto& [inputs, outputs] : projector_of(model)) {
+  for (const auto& [inputs, outputs, patches] : projector_of(model)) {
     count += {.matrices = vision.projectors * inputs * outputs,
               .vectors = vision.projector_biases ? vision.projectors * outputs : 0};
   }
@@ -64,10 +73,10 @@ Block projector_block(const LayerSetup& tower, const Model& model) {
   const Vision& vision = model.vision.value();
   BlockBuilder block(tower, gets_gradients(tower.recipe) ? Learning::trains : Learning::none);
   block.add_weights({.dense = static_cast<double>(projector_weights(model).vectors)}, block.trains(), 0);
-  const Count tokens = ceil_div(tower.residual_tokens(), vision.merge);
   for (Count index = 0; index < vision.projectors; ++index) {
     block.norm(tower.residual_tokens(), vision.hidden);
-    for (const auto& [inputs, outputs] : projector_of(model)) {
+    for (const auto& [inputs, outputs, patches] : projector_of(model)) {
+      const Count tokens = ceil_div(tower.residual_tokens(), patches);
       block.linear({.tokens = tokens, .inputs = inputs, .outputs = outputs, .wide = true});
       block.pointwise(2 * tower.activations(tokens, outputs), 3 * tower.activations(tokens, outputs));
     }
@@ -78,13 +87,17 @@ Block projector_block(const LayerSetup& tower, const Model& model) {
 }  // namespace
 
 void check_vision(const Model& model) {
-  if (model.vision && model.vision->hidden % model.vision->heads != 0) {
+  if (model.vision && !model.vision->head_dim && model.vision->hidden % model.vision->heads != 0) {
     throw InputError("model.vision.heads", fmt::format("{} heads do not divide a hidden size of {}; change either",
                                                        model.vision->heads, model.vision->hidden));
   }
   constexpr std::size_t deepest_projector = 8;
   if (model.vision && model.vision->projector.size() > deepest_projector) {
     throw InputError("model.vision.projector", fmt::format("is too long; give at most {} widths", deepest_projector));
+  }
+  if (model.vision && model.vision->merge_after > std::ssize(model.vision->projector)) {
+    throw InputError("model.vision.merge_after",
+                     "is past the projector's last matrix; lower it, or lengthen projector");
   }
 }
 
@@ -109,10 +122,12 @@ double vision_multiplies(const LayerSetup& setup) {
                           multiplies_of(encoder, layer, {.new_tokens = vision.patches});
   const double of_patch = vision.layers * of_layer + static_cast<double>(vision.patch_inputs * vision.hidden);
   const double uses = gets_gradients(setup.recipe) ? 3 : 1;
-  return static_cast<double>(vision.images) *
-         ((vision.frozen ? 1 : uses) * static_cast<double>(vision.patches) * of_patch +
-          uses * static_cast<double>(image_tokens(vision)) *
-              static_cast<double>(projector_weights(setup.model).matrices));
+  double of_image = (vision.frozen ? 1 : uses) * static_cast<double>(vision.patches) * of_patch;
+  for (const auto& [inputs, outputs, patches] : projector_of(setup.model)) {
+    of_image += uses * static_cast<double>(vision.projectors * ceil_div(vision.patches, patches)) *
+                static_cast<double>(inputs * outputs);
+  }
+  return static_cast<double>(vision.images) * of_image;
 }
 
 Block vision_block(const LayerSetup& setup) {

@@ -58,7 +58,7 @@ TEST(LayerList, KeysThatAreMissingOrReadByNoLayerAreNamed) {
       {"layer_kinds: [{parts: [experts]}], experts: 4, dense_layers: 1",
        "model.dense_layers: model.layer_kinds already"},
       {"indexer: {picks: 8}", "model.indexer: no layer"},
-      {"latent: {rope_dim: 8}, attention_gate: head", "model.attention_gate: no layer"},
+      {"latent: {rope_dim: 8}, attention_sinks: true", "model.attention_sinks: no layer"},
       {"expert_latent: 8", "model.experts: is missing"},
       {"full_attention: {kv_heads: 3}", "model.full_attention.kv_heads: 3 does not divide"},
       {"layer_kinds: [{parts: [mamba-2]}], mamba: {groups: 3}", "model.mamba.groups: 3 does not divide"},

@@ -30,6 +30,7 @@ TEST(Model, PresetsHaveTheirPublishedParameterCounts) {
                                                           {"llama-4-scout", 107'769'861'120},
                                                           {"minimax-m2.5", 228'689'748'992},
                                                           {"nemotron-3-ultra-550b-a55b", 549'308'968'960},
+                                                          {"minimax-m3", 426'174'565'632},
                                                           {"qwen3-14b", 14'768'307'200},
                                                           {"qwen3-next-80b-a3b", 79'674'391'296},
                                                           {"qwen3.5-27b", 26'895'998'464},

@@ -44,13 +44,11 @@ TEST(MultiToken, TheLastStageHoldsACopyOfTheEmbedding) {
 
 // Counted by Hugging Face Transformers 5.17 from each model's config.json.
 TEST(VisionTower, PresetsHaveTheirCheckpointsParameters) {
-  const std::vector<std::pair<std::string, Count>> counts{{"gemma-3-27b", 423'060'336},
-                                                          {"gemma-4-26b-a4b", 572'792'112},
-                                                          {"kimi-k2.5", 471'143'920},
-                                                          {"llama-4-scout", 871'932'416},
-                                                          {"mistral-small-3.2-24b", 438'958'080},
-                                                          {"qwen3-vl-8b", 576'388'336},
-                                                          {"llama-3-8b", 0}};
+  const std::vector<std::pair<std::string, Count>> counts{
+      {"gemma-3-27b", 423'060'336}, {"gemma-4-26b-a4b", 572'792'112},
+      {"kimi-k2.5", 471'143'920},   {"llama-4-scout", 871'932'416},
+      {"minimax-m3", 865'567'232},  {"mistral-small-3.2-24b", 438'958'080},
+      {"qwen3-vl-8b", 576'388'336}, {"llama-3-8b", 0}};
   for (const auto& [name, count] : counts) {
     const Model model = preset_model(name);
     EXPECT_EQ(vision_parameters(model), count) << name;

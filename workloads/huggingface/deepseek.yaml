@@ -57,6 +57,9 @@ deepseek_v4:
   with:
     compressed-sparse-attention: *indexer
 
+deepseek_ref:
+  like: deepseek_v4
+
 kimi_k2:
   like: deepseek_v3
 
@@ -102,6 +105,21 @@ kimi_linear:
       linear_attention.key_dim: $linear_head_dim
       linear_attention.value_dim: $linear_head_dim
       linear_attention.convolution: $linear_conv_kernel_dim
+      linear_attention.full_gate: $linear_attn_config.use_full_rank_gate
+    latent-attention:
+      attention_gate: $mla_use_output_gate ? full
+    experts: {expert_latent: $routed_expert_hidden_size}
+
+# Its attention over earlier layers' outputs, and the norm of its experts' latent, are left out.
+kimi_k3:
+  like: kimi_k25
+  text: kimi_linear
+  keys:
+    vision.head_dim: $vision_config.qkv_hidden_size / $vision_config.num_attention_heads
+    vision.norm: rms
+    vision.biases: none
+    vision.projector_biases: false
+    vision.other_parameters: $vision_config.hidden_size + model.hidden  # two RMS norms
 
 glm4:
   like: .gated

@@ -49,13 +49,6 @@ gpt_oss:
   with:
     experts: {router_bias: true}
 
-minimax_m2:
-  like: [.gated, .experts]
-  defaults: {num_hidden_layers: 62, hidden_size: 3072, num_attention_heads: 48, vocab_size: 200064,
-             num_key_value_heads: 8, head_dim: 128, intermediate_size: 1536, num_local_experts: 256,
-             num_experts_per_tok: 8}
-  keys: {qk_norm: full}
-
 llama4_text:
   like: [.gated, .experts]
   defaults: {num_hidden_layers: 48, hidden_size: 5120, num_attention_heads: 40, vocab_size: 202048,

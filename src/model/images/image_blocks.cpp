@@ -90,10 +90,10 @@ void check_image_keys(const Model& model) {
                             model.norms_per_layer != plain.norms_per_layer || model.qk_norm != plain.qk_norm ||
                             model.biases || model.rotary || model.dropout || model.encoder || model.window > 0 ||
                             model.full_attention_every > 0 || model.latent || model.experts > 0;
-  const bool has_layers = !model.layer_kinds.empty() || model.full_attention || model.attention_sinks ||
-                          model.attention_gate != plain.attention_gate || model.indexer || model.compressed ||
-                          model.linear_attention || model.mamba || model.residual_streams > 1 || model.mtp_layers > 0 ||
-                          !model.mtp_parts.empty() || model.vision;
+  const bool has_layers = !model.layer_kinds.empty() || model.value_dim || model.full_attention ||
+                          model.attention_sinks || model.attention_gate != plain.attention_gate || model.indexer ||
+                          model.compressed || model.linear_attention || model.mamba || model.residual_streams > 1 ||
+                          model.mtp_layers > 0 || !model.mtp_parts.empty() || model.vision;
   if (has_sizes || has_features || has_layers) {
     throw InputError("model.blocks", "a model is either a transformer or a list of blocks; remove the keys of one");
   }

@@ -80,7 +80,7 @@ class CompressedAttentionLayer final : public Sublayer {
       add_indexer(block, sizes.query_rank, ratio(model));
     }
     for (const Sequences& group : setup.batch.groups) {
-      add_picked_attention(block, group, own, picks_of(model, group));
+      add_picked_attention(block, group, own, picks_of(model, group), Values::in_keys);
     }
     for (Count group = 0; group < groups; ++group) {
       block.linear({.tokens = setup.tokens(), .inputs = queries / groups, .outputs = sizes.output_rank});

@@ -1,5 +1,6 @@
 // Kimi's linear attention (arXiv 2510.26692): the delta rule with a decay for each channel. That decay and the
-// output's gate each come through a bottleneck as wide as a head. It is split as NeMo Automodel splits it.
+// output's gate each come through a bottleneck as wide as a head, unless that gate is full. It is split as NeMo
+// Automodel splits it.
 #include "model/layers/linear_core.hpp"
 
 namespace fabricsim::layers {
@@ -24,12 +25,23 @@ class KimiDeltaAttention final : public RecurrentLayer {
     const RecurrentShape shape = shape_of(model);
     const Recurrence& kernel = shape.kernel;
     const Count decays = kernel.heads * kernel.key_dim;
-    return {.matrices = model.hidden * (shape.projected + shape.values() + 2 * kernel.key_dim) +
-                        kernel.key_dim * (decays + shape.values()),
+    return {.matrices =
+                model.hidden * (shape.projected + shape.values() + bottleneck(model)) + kernel.key_dim * widened(model),
             .vectors = shape.convolution * shape.convolved() + decays + kernel.heads + kernel.value_dim};
   }
 
  private:
+  static Count bottleneck(const Model& model) {
+    const LinearAttention& sizes = model.linear_attention.value();
+    return (sizes.full_gate ? 1 : 2) * sizes.key_dim;
+  }
+
+  /// What comes out of the bottlenecks.
+  static Count widened(const Model& model) {
+    const LinearAttention& sizes = model.linear_attention.value();
+    return sizes.heads * (sizes.key_dim + (sizes.full_gate ? 0 : sizes.value_dim));
+  }
+
   RecurrentShape shape_of(const Model& model) const override {
     const LinearAttention& sizes = model.linear_attention.value();
     RecurrentShape shape{.kernel = {.heads = sizes.heads,
@@ -38,7 +50,7 @@ class KimiDeltaAttention final : public RecurrentLayer {
                                     .value_dim = sizes.value_dim,
                                     .rule = RecurrenceRule::channel_delta},
                          .convolution = sizes.convolution};
-    shape.projected = shape.convolved() + sizes.heads;
+    shape.projected = shape.convolved() + sizes.heads + (sizes.full_gate ? shape.values() : 0);
     return shape;
   }
 
@@ -46,8 +58,8 @@ class KimiDeltaAttention final : public RecurrentLayer {
     const LayerSetup& setup = block.setup();
     const LinearAttention& sizes = setup.model.linear_attention.value();
     const Count heads = sizes.heads / setup.sharding.tensor;
-    block.linear({setup.residual_tokens(), setup.model.hidden, 2 * sizes.key_dim});
-    block.linear({setup.tokens(), sizes.key_dim, heads * (sizes.key_dim + sizes.value_dim), Split::columns});
+    block.linear({setup.residual_tokens(), setup.model.hidden, bottleneck(setup.model)});
+    block.linear({setup.tokens(), sizes.key_dim, widened(setup.model) / setup.sharding.tensor, Split::columns});
     // The decays are summed within each chunk at 32 bits.
     const Bytes decays = setup.activations(setup.tokens(), heads * sizes.key_dim);
     block.pointwise(3 * decays, 4 * decays);

@@ -15,6 +15,7 @@ namespace fabricsim {
   KIND(sliding_latent_attention, "sliding-latent-attention")       \
   KIND(sparse_attention, "sparse-attention")                       \
   KIND(shared_sparse_attention, "shared-sparse-attention")         \
+  KIND(block_sparse_attention, "block-sparse-attention")           \
   KIND(compressed_attention, "compressed-attention")               \
   KIND(compressed_sparse_attention, "compressed-sparse-attention") \
   KIND(uncompressed_attention, "uncompressed-attention")           \

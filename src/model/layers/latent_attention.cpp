@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "model/layers/output_gate.hpp"
+
 namespace fabricsim::layers {
 namespace {
 
@@ -12,7 +14,11 @@ Heads latent_heads(const Model& model) {
 }  // namespace
 
 std::vector<KeyUse> LatentAttentionLayer::keys() const {
-  return reach_ == Reach::all ? std::vector<KeyUse>{{"latent"}} : std::vector<KeyUse>{{"latent"}, {"window"}};
+  std::vector<KeyUse> uses{{"latent"}, {"attention_gate", false}};
+  if (reach_ != Reach::all) {
+    uses.push_back({"window"});
+  }
+  return uses;
 }
 
 void LatentAttentionLayer::check(const Model& model) const {
@@ -36,7 +42,8 @@ WeightCount LatentAttentionLayer::weights(const Model& model) const {
       latent.query_rank > 0 ? latent.query_rank * (model.hidden + queries) : model.hidden * queries;
   const Count down = model.hidden * (latent.kv_rank + latent.rope_dim);
   const Count up = latent.kv_rank * model.heads * (model.head_size() - latent.rope_dim + latent.value_dim);
-  return {.matrices = to_queries + down + up + model.heads * latent.value_dim * model.hidden,
+  return {.matrices = to_queries + down + up +
+                      (model.heads * latent.value_dim + gate_width(model, latent_heads(model))) * model.hidden,
           .vectors = (model.biased() >= Biases::attention ? model.hidden : 0) +
                      model.norm_weights(latent.query_rank + latent.kv_rank)};
 }
@@ -70,6 +77,10 @@ void LatentAttentionLayer::add(BlockBuilder& block) const {
   block.recompute_tensors(Module::latent, latents,
                           element * static_cast<double>(tokens * own.queries * (2 * own.key_size + own.value_size)));
   attend(block, own);
+  if (const Count gates = gate_width(model, own); gates > 0) {
+    block.linear({tokens, model.hidden, gates, Split::columns, 0, adapted});
+    add_output_gate(block, own);
+  }
   block.linear({tokens, own.queries * own.value_size, model.hidden, Split::rows, 0, adapted});
 }
 

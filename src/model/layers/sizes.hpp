@@ -17,6 +17,7 @@ struct LatentAttention {
 
 /// Where the layers that see every token differ from those with a window.
 struct FullAttention {
+  std::optional<Count> heads;
   std::optional<Count> head_dim;
   std::optional<Count> kv_heads;
   bool keys_as_values = false;
@@ -27,6 +28,7 @@ struct Indexer {
   Count heads = 64;
   Count head_dim = 128;
   Count picks = 2048;
+  Count block = 1;
 };
 
 struct CompressedAttention {
@@ -43,6 +45,7 @@ struct LinearAttention {
   Count key_dim = 128;
   Count value_dim = 128;
   Count convolution = 4;
+  bool full_gate = false;
 };
 
 struct Mamba {

@@ -24,9 +24,9 @@ class SparseAttentionLayer final : public LatentAttentionLayer {
   }
 
   double multiplies(const Model& model, const Sequences& group) const override {
-    return mean_keys_within(group, model.indexer.value().picks) *
-               static_cast<double>(absorbed(model, model.heads).multiplies()) +
-           (indexes_ ? indexer_multiplies(model, mean_keys_within(group, 0)) : 0);
+    const Picks picks = picks_among_tokens(model, group);
+    return picks.read * static_cast<double>(absorbed(model, model.heads).multiplies()) +
+           (indexes_ ? indexer_multiplies(model, picks.among) : 0);
   }
 
   CachedState state(const Model& model, const Sharding& sharding) const override {
@@ -58,8 +58,7 @@ class SparseAttentionLayer final : public LatentAttentionLayer {
       add_indexer(block, query_width(model), 1);
     }
     for (const Sequences& group : setup.batch.groups) {
-      add_picked_attention(block, group, heads,
-                           {mean_keys_within(group, model.indexer.value().picks), mean_keys_within(group, 0)});
+      add_picked_attention(block, group, heads, picks_among_tokens(model, group), Values::in_keys);
     }
   }
 

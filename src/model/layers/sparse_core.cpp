@@ -20,12 +20,17 @@ void add_both_passes(BlockBuilder& block, Attention kernel) {
 
 }  // namespace
 
-void add_picked_attention(BlockBuilder& block, const Sequences& group, const Heads& own, const Picks& picks) {
+Picks picks_among_tokens(const Model& model, const Sequences& group) {
+  return {mean_keys_within(group, model.indexer.value().picks), mean_keys_within(group, 0)};
+}
+
+void add_picked_attention(BlockBuilder& block, const Sequences& group, const Heads& own, const Picks& picks,
+                          Values values) {
   const LayerSetup& setup = block.setup();
   const Count tokens = setup.tokens(group);
   add_both_passes(block, {.batch = group.count,
                           .heads = own.queries,
-                          .kv_heads = 1,
+                          .kv_heads = own.keys,
                           .head_dim = own.key_size,
                           .value_dim = own.value_size,
                           .sequence = tokens / group.count,
@@ -33,7 +38,7 @@ void add_picked_attention(BlockBuilder& block, const Sequences& group, const Hea
                           .precision = setup.recipe.narrow_attention.value_or(setup.recipe.wide),
                           .kv_cache = !setup.recipe.trains,
                           .picked = at_least_one(picks.read),
-                          .values_in_keys = true});
+                          .values_in_keys = values == Values::in_keys});
   block.keep(setup.activations(tokens, own.queries * (own.key_size + own.value_size)));
 }
 
@@ -60,9 +65,16 @@ void add_indexer(BlockBuilder& block, Count rank, Count ratio) {
   block.linear(
       {.tokens = setup.residual_tokens(), .inputs = setup.model.hidden, .outputs = indexer.heads, .wide = true});
   block.keep(setup.activations(setup.residual_tokens(), indexer.heads * indexer.head_dim));
+  rank_keys(block, ratio);
+}
+
+void rank_keys(BlockBuilder& block, Count ratio) {
+  const LayerSetup& setup = block.setup();
+  const Indexer& indexer = setup.model.indexer.value();
   for (const Sequences& group : setup.batch.groups) {
     const Count tokens = setup.tokens(group);
     const Count keys = at_least_one(mean_keys_within(group, 0) / static_cast<double>(ratio));
+    const Count blocks = ceil_div(keys, indexer.block);
     add_both_passes(block, {.batch = group.count,
                             .heads = indexer.heads,
                             .kv_heads = 1,
@@ -72,13 +84,14 @@ void add_indexer(BlockBuilder& block, Count rank, Count ratio) {
                             .kv_sequence = keys,
                             .precision = setup.recipe.matmul == Precision::fp8 ? Precision::fp8 : setup.recipe.wide,
                             .softmax = false});
-    // The scores are written at 32 bits, and read twice to find the best. Backward, their gradients are.
-    const Bytes of_query = static_cast<double>(keys) * element_size(Precision::fp32);
+    // Each block's best score is written at 32 bits, and read twice to rank it. Backward, its gradient is.
+    const Bytes of_query = static_cast<double>(blocks) * element_size(Precision::fp32);
     const Bytes scores = static_cast<double>(tokens) * of_query;
     block.forward({Launch{.kernel = Elementwise{3 * scores}, .host_calls = 2}});
     block.backward({Launch{.kernel = Elementwise{3 * scores}, .host_calls = 2}});
     block.need(2 * static_cast<double>(std::min(tokens, ranked_at_once)) * of_query);
-    block.keep(static_cast<double>(tokens * std::min(indexer.picks, 2 * keys)) * element_size(Precision::fp32));
+    block.keep(static_cast<double>(tokens * std::min(ceil_div(indexer.picks, indexer.block), 2 * blocks)) *
+               element_size(Precision::fp32));
   }
 }
 

@@ -2,18 +2,23 @@
 
 #include "model/layers/attention_core.hpp"
 
-// What the kinds of attention share in which every head reads one vector as its key and value, and each token reads
-// only some of those vectors.
+// What the kinds of attention share in which each token reads only some of the keys.
 namespace fabricsim::layers {
 
-/// Of the vectors that a new token can reach, as means over a group.
+/// Of the keys that a new token can reach, as means over a group.
 struct Picks {
   double read = 0;
   double among = 0;
 };
 
+/// Where the indexer picks among all the tokens before.
+Picks picks_among_tokens(const Model& model, const Sequences& group);
+
+enum class Values { in_keys, apart };
+
 /// `own` are one tensor rank's heads.
-void add_picked_attention(BlockBuilder& block, const Sequences& group, const Heads& own, const Picks& picks);
+void add_picked_attention(BlockBuilder& block, const Sequences& group, const Heads& own, const Picks& picks,
+                          Values values);
 
 /// Every context rank gets `width` elements for each token of the others; backward, their gradients go home.
 void gather_keys(BlockBuilder& block, double width);
@@ -22,6 +27,8 @@ void gather_keys(BlockBuilder& block, double width);
 Count indexer_matrices(const Model& model, Count rank);
 double indexer_multiplies(const Model& model, double candidates);
 /// Scores the keys that stand for `ratio` tokens each, and keeps the best. Each tensor rank does all of it.
+void rank_keys(BlockBuilder& block, Count ratio);
+/// Those two matrices, and then that.
 void add_indexer(BlockBuilder& block, Count rank, Count ratio);
 
 }  // namespace fabricsim::layers

@@ -23,6 +23,7 @@ Keys keys_of(LatentAttention& latent) {
 
 Keys keys_of(FullAttention& full) {
   return {
+      key("heads", full.heads, "Attention heads.").between(1, most_model_heads).by_default("the model's"),
       key("head_dim", full.head_dim, "Width of a head.").between(1, most_model_heads).by_default("the model's"),
       key("kv_heads", full.kv_heads, "Heads of keys and values.")
           .between(1, most_model_heads)
@@ -36,6 +37,7 @@ Keys keys_of(Indexer& indexer) {
       key("heads", indexer.heads, "Heads, which share one key for each token.").between(1, most_model_heads),
       key("head_dim", indexer.head_dim, "Width of a head.").between(1, most_model_heads),
       key("picks", indexer.picks, "Tokens or pooled entries that it picks for each query.").between(1, most_model_rows),
+      key("block", indexer.block, "How many of those it ranks as one.").between(1, 4096),
   };
 }
 
@@ -56,6 +58,7 @@ Keys keys_of(LinearAttention& sizes) {
       key("key_dim", sizes.key_dim, "Width of a head's queries and keys.").between(1, most_model_heads),
       key("value_dim", sizes.value_dim, "Width of a head's values.").between(1, most_model_heads),
       key("convolution", sizes.convolution, "Tokens that the short convolution sees.").between(1, 64),
+      key("full_gate", sizes.full_gate, "Whether the output gate of kimi-delta-attention has no bottleneck."),
   };
 }
 
@@ -80,22 +83,26 @@ Keys keys_of(Vision& vision) {
       key("layers", vision.layers, "Layers.").between(1, 256),
       key("hidden", vision.hidden, "Width of a patch.").between(1, most_model_hidden),
       key("heads", vision.heads, "Attention heads.").between(1, most_model_heads),
+      key("head_dim", vision.head_dim, "Width of a head.").between(1, most_model_heads).by_default("hidden / heads"),
       key("ffn", vision.ffn, "Inner width of the feed-forward network.")
           .between(1, most_model_ffn)
           .by_default("4 x hidden"),
-      key("gated", vision.gated, "Whether it has a gate, RMS norms, rotary positions and no biases."),
+      key("gated", vision.gated, "Whether the feed-forward network has a gate."),
+      key("norm", vision.norm, "The kind of normalization.").by_default("rms if gated, else layer"),
+      key("biases", vision.biases, "Which projections add a bias.").by_default("none if gated, else all"),
       key("norms_per_layer", vision.norms_per_layer, "Norms of the residual stream in each layer.").between(1, 8),
       key("qk_norm", vision.qk_norm, "Normalization of queries and keys."),
       key("patch_inputs", vision.patch_inputs, "Values in a patch: its pixels times their channels and frames.")
           .between(1, most_model_ffn),
       key("positions", vision.positions, "Learned position embeddings.").between(0, most_model_rows),
       key("merge", vision.merge, "Patches for each token.").between(1, 1024),
+      key("merge_after", vision.merge_after, "The projector's matrices that come before the merging.").between(0, 8),
       key("pools", vision.pools, "Whether those patches are averaged, and not set side by side."),
-      key("projector", vision.projector, "Widths between merged patches and the model's hidden size.")
-          .between(1, most_model_ffn),
+      key("projector", vision.projector, "Widths between its hidden size and the model's.")
+          .between(1, most_model_hidden),
       key("projectors", vision.projectors, "Projectors, which read from different layers.").between(1, 64),
       key("projector_biases", vision.projector_biases, "Whether the projector's matrices add a bias."),
-      key("other_parameters", vision.other_parameters, "Of norms and biases outside its layers and projector.")
+      key("other_parameters", vision.other_parameters, "Those that the other keys leave out, such as outer norms.")
           .between(0, 1 << 30),
   };
 }

@@ -51,6 +51,9 @@ Keys keys_of(Model& model) {
       key("head_dim", model.head_dim, "Width of a head's queries and keys.")
           .between(1, most_model_heads)
           .by_default("hidden / heads"),
+      key("value_dim", model.value_dim, "Width of a head's values.")
+          .between(1, most_model_heads)
+          .by_default("head_dim"),
       key("ffn", model.ffn, "Inner width of the feed-forward network.")
           .between(1, most_model_ffn)
           .by_default("4 x hidden"),

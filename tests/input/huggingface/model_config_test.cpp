@@ -68,6 +68,8 @@ TEST(ModelConfig, AMissingKeyTakesItsFamilysDefault) {
       {R"("model_type": "deepseek_v32")", 671'877'929'216},
       {R"("model_type": "glm_moe_dsa")", 743'911'199'232},
       {R"("model_type": "kimi_linear")", 49'133'074'464},
+      {R"("model_type": "mimo_v2_flash")", 308'778'768'832},
+      {R"("model_type": "step3p7")", 195'843'833'088},
       {R"("model_type": "qwen3_next")", 79'674'391'296},
       {R"("model_type": "llama4_text", "no_rope_layers": [])", 107'769'861'120},
       {R"("model_type": "minimax_m2", "quantization_config": {"quant_method": "fp8"})", 228'689'748'992}};

@@ -14,6 +14,7 @@ Model model_with_kind(LayerKind kind) {
   model.layer_kinds = {{1, {kind}}};
   model.window = 1024;
   model.experts = 8;
+  model.attention_gate = AttentionGate::full;
   model.latent = LatentAttention{.query_rank = 512};
   model.indexer = Indexer{.picks = 512};
   model.compressed.emplace();
@@ -47,7 +48,9 @@ TEST(LayerKinds, AContextGroupSharesEachKindsWorkAndMemory) {
     const Block whole = transformer_network({.model = model, .batch = batch}).at(1);
     const Block part = transformer_network({.model = model, .sharding = {.context = 4}, .batch = batch}).at(1);
     EXPECT_NEAR(4 * product_flops(part.forward) / product_flops(whole.forward), 1, 0.01);
-    EXPECT_NEAR(4 * part.kept / whole.kept, 1, 0.1);
+    // Block-sparse attention also keeps the other three ranks' keys and values.
+    const Bytes gathered(kind == LayerKind::block_sparse_attention ? 2.0 * 3 * 8192 * 2 * 4096 : 0);
+    EXPECT_NEAR(4 * (part.kept - gathered) / whole.kept, 1, 0.1);
   }
 }
 
