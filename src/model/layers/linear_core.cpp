@@ -13,7 +13,7 @@ void pass_state(BlockBuilder& block, const Recurrence& own) {
   const auto elements = static_cast<double>(own.batch * own.heads * own.key_dim * (own.key_dim + own.value_dim));
   const Bytes all = setup.sharding.context * elements * element_size(Precision::fp32);
   block.exchange(Peers::context, Operation::all_gather, all);
-  block.pointwise(all, all);
+  block.dedicated(1, all, all);
 }
 
 }  // namespace
@@ -45,7 +45,7 @@ void RecurrentLayer::add(BlockBuilder& block) const {
   const auto own = [&](Count width) { return setup.activations(setup.tokens(), width / tensor); };
   const auto trade = [&](Count width) {
     if (traded > 1) {
-      block.pointwise(2 * own(width), 2 * own(width));  // puts each rank's part together
+      block.dedicated(1, 2 * own(width), 2 * own(width));  // puts each rank's part together
       block.exchange(Peers::context, Operation::all_to_all, own(width));
     }
   };
@@ -53,7 +53,7 @@ void RecurrentLayer::add(BlockBuilder& block) const {
   block.linear({setup.tokens(), setup.model.hidden, shape.projected / tensor, Split::columns, 0, adapted});
   add_gates(block);
   trade(shape.projected);
-  block.pointwise(2 * own(shape.convolved()), 3 * own(shape.convolved()));
+  block.dedicated(1, 2 * own(shape.convolved()), 3 * own(shape.convolved()));
   block.keep(2 * own(shape.convolved()));
   for (const Sequences& group : setup.batch.groups) {
     Recurrence kernel = shape.kernel;
@@ -70,7 +70,7 @@ void RecurrentLayer::add(BlockBuilder& block) const {
     block.backward({Launch{.kernel = kernel, .host_calls = recurrence_calls}});
   }
   // The norm keeps the recurrence's output and its gate.
-  block.pointwise(3 * own(shape.values()), 5 * own(shape.values()));
+  block.dedicated(1, 3 * own(shape.values()), 5 * own(shape.values()));
   block.keep(2 * own(shape.values()));
   // The backward pass holds each chunk's state, and its gradient.
   block.need(2 * own(shape.values() * shape.kernel.key_dim) / static_cast<double>(shape.kernel.chunk));
