@@ -30,17 +30,19 @@ Command kernel_command() {
       .name = "kernel",
       .summary = "Predict how long kernels take on a GPU, and what limits them",
       .example = "fabricsim kernel h100-sxm gemm:m=4096,n=4096,k=4096,precision=bf16",
-      .options = {{.name = "GPU",
-                   .help = "A preset, a YAML file, or a MIG slice such as a100-sxm-80gb:3g.40gb",
-                   .required = true},
-                  {.name = "SPEC",
-                   .help = "KIND:KEY=VALUE,... of gemm, attention, conv, elementwise, layernorm, softmax, embedding, "
-                           "optimizer, axpy, scan or mean-filter",
-                   .required = true,
-                   .repeats = true},
-                  set_option(),
-                  csv_option(),
-                  html_option()},
+      .options =
+          {{.name = "GPU",
+            .help = "A preset, a YAML file, or a MIG slice such as a100-sxm-80gb:3g.40gb",
+            .required = true},
+           {.name = "SPEC",
+            .help =
+                "KIND:KEY=VALUE,... of gemm, attention, recurrence, conv, elementwise, layernorm, softmax, embedding, "
+                "optimizer, axpy, scan or mean-filter",
+            .required = true,
+            .repeats = true},
+           set_option(),
+           csv_option(),
+           html_option()},
       .run = run_kernel_command};
 }
 

@@ -201,6 +201,10 @@ std::vector<Assumption> assumptions_of(const Scenario& scenario, const Simulatio
         std::erase_if(more, [](const Assumption& one) { return one.key.ends_with(".expert_imbalance"); });
       }
       assumed.insert(assumed.end(), more.begin(), more.end());
+      Model model = (scenario.jobs.empty() ? scenario.workload : scenario.jobs[index].workload).model.value_or(Model{});
+      more = assumed_defaults(keys_of(model), scenario.jobs.empty() ? "model" : fmt::format("jobs.{}.model", index),
+                              *scenario.origins);
+      assumed.insert(assumed.end(), more.begin(), more.end());
     }
   }
   return assumed;
