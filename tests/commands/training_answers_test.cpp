@@ -56,11 +56,10 @@ TEST_F(TrainingAnswers, TheRangeHoldsTheAnswerAndWidensWhereLinksDecide) {
 }
 
 TEST_F(TrainingAnswers, TextCsvAndChartsShowTheRange) {
-  const std::string text =
-      text_of({"simulate", job(), "--csv", folder_.path("a.csv"), "--html", folder_.path("a.html")});
+  const std::string text = text_of({"simulate", job(), "--html", folder_.path("a.html")});
   EXPECT_THAT(text, ContainsRegex(R"(A step takes [0-9.]+ ms \([0-9.]+ ms to [0-9.]+ ms\))"));
   EXPECT_THAT(text, HasSubstr("bf16 under megatron, 32 sequences of 2,048 tokens a step"));
-  EXPECT_THAT(folder_.read("a.csv"), HasSubstr("step_time_range_s.low,step_time_range_s.high"));
+  EXPECT_THAT(text_of({"simulate", job(), "--csv"}), HasSubstr("step_time_range_s.low,step_time_range_s.high"));
   EXPECT_THAT(folder_.read("a.html"), HasSubstr("range of four real runs in five"));
 }
 

@@ -207,10 +207,11 @@ class LayoutSearch {
     if (std::optional<NearMiss> miss = miss_of(training, thread)) {
       return {.near_miss = std::move(miss)};
     }
-    // Recomputation only adds work to a layout that fits with less.
+    // Recomputation only adds work to a layout that fits with less, unless it leaves less to offload.
+    const bool only_adds = goal_.one_for_each_split && training.offload != Offload::activations;
     for (const Recomputation& less : space_.recomputes()) {
       less.apply(training);
-      if (goal_.one_for_each_split && less.is_within(candidate.recompute) && estimators_.of(thread).fits(training)) {
+      if (only_adds && less.is_within(candidate.recompute) && estimators_.of(thread).fits(training)) {
         return {};
       }
     }

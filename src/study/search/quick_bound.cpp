@@ -95,6 +95,7 @@ void QuickBound::time_widths(const Cluster& probe, const Workers& workers) {
                                            .micro_batch = micro_batch,
                                            .global_batch = micro_batch * width.data_unit()});
       training.stage_layers.clear();
+      training.offload = Offload::none;  // which only adds, and less with more recomputation
       keep_least(widths_.at(width).sums[micro_batch], estimators.of(thread).block_times(training));
     }
   });

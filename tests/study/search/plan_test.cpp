@@ -94,7 +94,7 @@ INSTANTIATE_TEST_SUITE_P(
          {"training.framework=deepseek", "training.schedule=dualpipe", "cluster.gpus_per_node=4", "model.experts=4"},
          {.fixed = {LayoutKey::recompute}}},
         {"Modules",
-         {"cluster.gpus_per_node=2", "cluster.node.gpu.memory.size=4400 MiB", "training.cuda_graphs=layers",
+         {"cluster.gpus_per_node=4", "cluster.node.gpu.memory.size=2400 MiB", "training.cuda_graphs=layers",
           "training.optimizer=muon", "training.context_exchange=all-to-all"}},
         {"Torchtitan",
          {"training.framework=torchtitan", "cluster.gpus_per_node=4", "cluster.node.gpu.memory.size=3 GiB",
@@ -229,7 +229,7 @@ TEST(Plan, RecomputesModulesWhereThatIsEnough) {
 }
 
 TEST(Plan, NamesThePlainestLayoutThatIsTooCloseToCall) {
-  // Five layers on three stages are odd, and a slow network makes them the fastest.
+  // A slow network makes one GPU the fastest. Three stages come before data 3, but split five layers unevenly.
   const auto planned = [](const std::string& share) {
     return plan(small_planned_job({"cluster.nodes=3", "cluster.gpus_per_node=1", "cluster.node.nic_speed=10 Gb/s",
                                    "model.vocab=128", "training.global_batch=12",
@@ -237,7 +237,7 @@ TEST(Plan, NamesThePlainestLayoutThatIsTooCloseToCall) {
                 {}, 1, Workers(1));
   };
   const Plan unsure = planned("1");
-  ASSERT_EQ(unsure.rows.at(0).training->training.parallel.pipeline, 3);
+  ASSERT_EQ(unsure.rows.at(0).gpus, 1);
   EXPECT_EQ(unsure.plainest.value().gpus, 3);
   EXPECT_EQ(unsure.plainest.value().training->training.parallel.pipeline, 1);
   EXPECT_FALSE(planned("0").plainest);

@@ -89,7 +89,8 @@ TEST(Traffic, ADeduplicatedTokenTravelsOnceToEachGpu) {
 
 TEST(Traffic, EachOverlapShortensTheStep) {
   const std::vector<std::string> slow_network =
-      with(free_host, {"cluster.nodes=2", "cluster.node.nic_speed=100 Gb/s", "training.micro_batch=2"});
+      with(free_host, {"cluster.nodes=2", "cluster.node.nic_speed=100 Gb/s", "training.micro_batch=2",
+                       "training.framework.communication.overlapped_speed=1"});
   const auto expect_gain = [&](const std::vector<std::string>& job, const std::string& key, const char* off,
                                const char* on) {
     const std::string setting = "training.framework.overlap." + key + "=";
@@ -125,7 +126,8 @@ TEST(Traffic, AnOffloadedOptimizerCrossesTheHostsLinks) {
   EXPECT_DOUBLE_EQ(step.bytes_of("offload from-host"), 2 * shard);
   EXPECT_EQ(step.memory("optimizer"), 0);
   // PCIe 5 carries under 64 GB/s.
-  EXPECT_GT(step.time(), TrainedStep({}).time() + 0.8 * 4 * shard / 64e9);
+  EXPECT_GT(step.time(),
+            TrainedStep({"training.framework.kernels.optimizer_passes=0.1"}).time() + 0.8 * 4 * shard / 64e9);
 }
 
 }  // namespace

@@ -108,10 +108,11 @@ StageMemory stage_memory(const StepPlan& plan, int stage, const std::vector<Chun
     return is_offloaded ? Bytes(0) : size;
   };
   const double gradients = setup.shards_gradients() ? shard_of(setup, weights.trained) : weights.trained.total();
+  const int sharing_lanes = setup.zero > 0 ? plan.pipeline.lanes() : 1;  // the copies of a chunk are data ranks too
   memory.parts = {
       {"weights", on_gpu(Bytes(setup.zero == 3 ? shard_of(setup, stored) : stored.total()), setup.offloads_weights())},
       {"gradients", on_gpu(gradients * setup.gradient_size(), setup.offloads_gradients())},
-      {"optimizer", on_gpu(optimizer_state(setup, weights), setup.offloads_optimizer())},
+      {"optimizer", on_gpu(optimizer_state(setup, weights) / sharing_lanes, setup.offloads_optimizer())},
       {"activations", alive.activations},
       {"logits", alive.logits},
       {"buffers", buffers}};

@@ -102,8 +102,10 @@ TeamId StageWorks::team_of(Peers peers) {
   return found->second;
 }
 
-WorkId StageWorks::work(Work wanted, std::vector<Seconds> times, Bytes size) {
-  const auto [found, is_new] = works_.try_emplace({wanted.team, wanted.name, std::move(times), size});
+WorkId StageWorks::work(Work wanted, std::vector<Seconds> times) {
+  const auto* collective = std::get_if<Collective>(&wanted.action);
+  const auto [found, is_new] = works_.try_emplace(
+      {wanted.team, wanted.name, std::move(times), collective != nullptr ? *collective : Collective{}});
   if (is_new) {
     found->second = graph_.add_work(std::move(wanted));
   }
@@ -113,18 +115,17 @@ WorkId StageWorks::work(Work wanted, std::vector<Seconds> times, Bytes size) {
 WorkId StageWorks::compute(const KernelRun& run) {
   const Seconds total = std::accumulate(run.by_gpu_kind.begin(), run.by_gpu_kind.end(), Seconds(0));
   return work({std::string(name_of(run.part)), team_, run.part, Compute{run.by_gpu_kind, run.memory_bound / total}},
-              run.by_gpu_kind, Bytes(0));
+              run.by_gpu_kind);
 }
 
 WorkId StageWorks::delay(const std::string& name, Part part, Seconds time) {
-  return work({name, team_, part, Delay{time}}, {time}, Bytes(0));
+  return work({name, team_, part, Delay{time}}, {time});
 }
 
 WorkId StageWorks::exchange(const Exchange& exchange) {
   const PeersLabel& label = label_of(exchange.peers);
   return work({fmt::format("{} {}", label.name, name_of(exchange.operation)), team_of(exchange.peers), label.part,
-               collective_of(setup_, exchange)},
-              {}, exchange.size);
+               collective_of(setup_, exchange)});
 }
 
 WorkId StageWorks::with_stage(int other, const std::string& name, Part part, Operation operation, Bytes size) {
@@ -137,7 +138,7 @@ WorkId StageWorks::with_stage(int other, const std::string& name, Part part, Ope
     }
     found->second = graph_.add_team(std::move(team));
   }
-  return work({name, found->second, part, Collective{operation, size}}, {}, size);
+  return work({name, found->second, part, Collective{operation, size}});
 }
 
 Script StageWorks::script(const Routine& routine) {

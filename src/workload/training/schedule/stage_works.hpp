@@ -44,7 +44,7 @@ class StageWorks {
 
  private:
   TeamId team_of(Peers peers);
-  WorkId work(Work wanted, std::vector<Seconds> times, Bytes size);
+  WorkId work(Work wanted, std::vector<Seconds> times = {});
   Rank rank(int stage, int place) const { return setup_.hardware.rank(stage * setup_.layout.stage_gpus() + place); }
 
   TaskGraph& graph_;
@@ -53,7 +53,7 @@ class StageWorks {
   TeamId team_ = 0;
   std::map<Peers, TeamId> peer_teams_;
   std::map<int, TeamId> pair_teams_;
-  std::map<std::tuple<TeamId, std::string, std::vector<Seconds>, Bytes>, WorkId> works_;
+  std::map<std::tuple<TeamId, std::string, std::vector<Seconds>, Collective>, WorkId> works_;
 };
 
 }  // namespace fabricsim::trainer
