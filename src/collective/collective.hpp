@@ -57,7 +57,7 @@ constexpr auto names_of(Algorithm /*tag*/) {
                     "direct",
                     "high-throughput",
                     "low-latency",
- "cross-site"};
+                    "cross-site"};
 }
 
 /// DeepEP's two, whose buffer is a copy of each token for each of its experts.

@@ -26,7 +26,7 @@ std::vector<Chart> design_charts(const DesignStudy& study) {
   for (const DesignRow& row : study.frontier) {
     frontier.points.push_back(design_point(row));
     steps.bars.push_back(
-        breakdown_bar(row.job.breakdown, fmt::format("{}. {}", steps.bars.size() + 1, network_phrase(row.offer)),
+        breakdown_bar(row.job, fmt::format("{}. {}", steps.bars.size() + 1, network_phrase(row.offer)),
                       fmt::format("{} for {}", human(row.job.step_time), fabricsim::dollars(row.offer.usd))));
   }
   const Lines lines{{"Cost of the network", Measure::dollars, true},

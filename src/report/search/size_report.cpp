@@ -52,23 +52,22 @@ Facts size_facts(const Campaign& choice) {
   const JobResult& job = choice.job;
   const Goodput& goodput = choice.goodput;
   const Inventory& parts = choice.upkeep.inventory;
-  return {
-      .lines = {
-          {"Training", recipe_phrase(job)},
-          {"Layout", layout_phrase(job)},
-          {"Step", fmt::format("{}: {} {} at {}", time_with_range(job, job.step_time), human(throughput_of(job)),
-                               throughput_unit(job), mfu_phrase(job))},
-          {"Goodput",
-           fmt::format("{}; checkpoints take {}, work done again {} and restarts {}", percent(goodput.useful),
-                       percent(goodput.checkpointing), percent(goodput.redone), percent(goodput.restarting))},
-          {"Failures", fmt::format("one every {}; a checkpoint of {} every {}", human(goodput.between_failures),
-                                   human(goodput.checkpoint_time), human(goodput.checkpoint_interval))},
-          {"Cost", cost_line(choice)},
-          {"Power", fmt::format("{} at the peak, with cooling; {} in all", human(choice.upkeep.peak_power),
-                                human(choice.run.value().energy))},
-          {"Network", parts.cables() == 0 ? "none"
-                                            : fmt::format("{} ({}) and {}", counted(parts.switches(), "switch"),
-                                                          parts.switch_levels(), counted(parts.cables(), "cable"))}}};
+  return {.lines = {
+              {"Training", recipe_phrase(job)},
+              {"Layout", layout_phrase(job)},
+              {"Step", fmt::format("{}: {} {} at {}", time_with_range(job, job.step_time), human(throughput_of(job)),
+                                   throughput_unit(job), mfu_phrase(job))},
+              {"Goodput",
+               fmt::format("{}; checkpoints take {}, work done again {} and restarts {}", percent(goodput.useful),
+                           percent(goodput.checkpointing), percent(goodput.redone), percent(goodput.restarting))},
+              {"Failures", fmt::format("one every {}; a checkpoint of {} every {}", human(goodput.between_failures),
+                                       human(goodput.checkpoint_time), human(goodput.checkpoint_interval))},
+              {"Cost", cost_line(choice)},
+              {"Power", fmt::format("{} at the peak, with cooling; {} in all", human(choice.upkeep.peak_power),
+                                    human(choice.run.value().energy))},
+              {"Network", parts.cables() == 0 ? "none"
+                                              : fmt::format("{} ({}) and {}", counted(parts.switches(), "switch"),
+                                                            parts.switch_levels(), counted(parts.cables(), "cable"))}}};
 }
 
 Table frontier_table(const Sizing& sizing, const Campaign& choice) {

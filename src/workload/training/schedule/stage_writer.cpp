@@ -161,7 +161,7 @@ void StageWriter::add_optimizer(Frontier& frontier) {
   kernels.issue = Seconds(0);  // part of the framework's time for a step
   run_script(graph_, works_.script(kernels), frontier);
   add_offloaded_update(step, frontier);
-  for (const WorkId sync : works_of(site_syncs(setup_, step.weights))) {
+  for (const WorkId sync : works_of(site_syncs(setup_, plan_.stage_weights(stage_)))) {
     advance(graph_, sync, frontier);
   }
   if (setup_.zero < 3 && !setup_.framework.overlap.weights) {
