@@ -6,27 +6,13 @@
 #include <set>
 
 #include "core/parse.hpp"
+#include "input/csv_records.hpp"
 #include "input/text_file.hpp"
 
 namespace fabricsim::fit {
 namespace {
 
 constexpr Count largest_table = Count{64} << 20;
-
-std::vector<std::string> cells_of(std::string_view line) {
-  std::vector<std::string> cells(1);
-  bool quoted = false;
-  for (const char letter : line) {
-    if (letter == '"') {
-      quoted = !quoted;
-    } else if (letter == ',' && !quoted) {
-      cells.emplace_back();
-    } else {
-      cells.back() += letter;
-    }
-  }
-  return cells;
-}
 
 }  // namespace
 
@@ -53,16 +39,12 @@ double Row::positive_number(const std::string& column) const {
 std::vector<Row> parse_rows(std::string_view csv, const std::string& file) {
   std::vector<Row> rows;
   std::vector<std::string> header;
-  Location location{file};
-  for (const std::string& line : split(csv, '\n')) {
-    ++location.line;
-    if (line.empty()) {
-      continue;
-    }
-    const std::vector<std::string> cells = cells_of(line);
+  read_csv(csv, ',', file, [&](const CsvRecord& record) {
+    const Location location{file, record.line};
+    const std::vector<std::string>& cells = record.cells;
     if (header.empty()) {
       header = cells;
-      continue;
+      return;
     }
     if (cells.size() != header.size()) {
       throw InputError(location, "", fmt::format("has {} cells, but the header has {}", cells.size(), header.size()));
@@ -73,7 +55,7 @@ std::vector<Row> parse_rows(std::string_view csv, const std::string& file) {
         row.cells[header[column]] = cells[column];
       }
     }
-  }
+  });
   if (rows.empty()) {
     throw InputError({file}, "", "has no measurements; it needs a header and at least one row");
   }
