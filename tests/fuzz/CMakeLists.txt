@@ -19,7 +19,7 @@ fuzz_library(fuzz_text core/*.cpp input/text_file.cpp input/plain_text.cpp)
 fuzz_library(fuzz_yaml input/yaml/tree.cpp input/yaml/yaml_parser.cpp)
 fuzz_library(fuzz_formats input/cluster/node_survey.cpp input/cluster/smi_*.cpp input/cluster/nccl_*.cpp
              input/nccl_tests/*.cpp
-             input/cluster/hostlist.cpp input/cluster/slurm_*.cpp)
+             input/cluster/hostlist.cpp input/cluster/slurm_*.cpp graph/topological_order.cpp)
 fuzz_library(fuzz_chakra input/chakra/chakra_*.cpp input/chakra/gzip.cpp graph/topological_order.cpp
              workload/trace/trace_steps.cpp)
 fuzz_library(fuzz_msccl input/msccl/*.cpp workload/msccl/step_order.cpp workload/msccl/*_check.cpp

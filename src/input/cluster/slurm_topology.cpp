@@ -8,6 +8,7 @@
 
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "graph/topological_order.hpp"
 #include "input/cluster/slurm_records.hpp"
 
 namespace fabricsim {
@@ -67,24 +68,9 @@ class ShapeReader {
   }
 
   void refuse_cycles() const {
-    std::vector<std::size_t> waiting(size());
-    std::vector<int> order;
-    for (int index = 0; index < size(); ++index) {
-      waiting[index] = children_[index].size();
-      if (waiting[index] == 0) {
-        order.push_back(index);
-      }
-    }
-    for (std::size_t next = 0; next < order.size(); ++next) {
-      for (const int parent : parents_[order[next]]) {
-        if (--waiting[parent] == 0) {
-          order.push_back(parent);
-        }
-      }
-    }
-    if (const auto stuck = std::ranges::find_if(waiting, [](std::size_t count) { return count > 0; });
-        stuck != waiting.end()) {
-      const SlurmRecord& record = records_[stuck - waiting.begin()];
+    const auto below = [&](int index) { return std::span(children_[index]); };
+    if (const std::vector<int> cycle = topological_order(size(), below).cycle; !cycle.empty()) {
+      const SlurmRecord& record = records_[std::ranges::min(cycle)];
       refuse(record, fmt::format("the switches below {} form a cycle; list each only under those above it",
                                  in_quotes(record.name)));
     }

@@ -10,73 +10,50 @@ namespace fabricsim {
 namespace tree_text {
 namespace {
 
-constexpr std::size_t line_width = 116;
+using Remarks = std::map<std::string, std::string>;
 
-std::string scalar(const std::string& text) {
-  YAML::Emitter emitter;
-  emitter << YAML::Flow << YAML::BeginSeq << text << YAML::EndSeq;  // quotes what a flow list could misread
-  return {emitter.c_str() + 1, emitter.size() - 2};
+/// A line break in a user's text would end a comment.
+std::string on_one_line(std::string_view text) {
+  std::string plain(text);
+  std::ranges::replace_if(
+      plain, [](unsigned char letter) { return std::iscntrl(letter) != 0; }, ' ');
+  return plain;
 }
 
-std::string flow(const Tree& tree) {
-  if (tree.kind == Tree::Kind::empty || tree.kind == Tree::Kind::scalar) {
-    return tree.kind == Tree::Kind::empty ? "null" : scalar(tree.text);
-  }
-  const bool is_list = tree.kind == Tree::Kind::list;
-  std::vector<std::string> items;
-  items.reserve(tree.children.size());
-  for (const Tree& child : tree.children) {
-    items.push_back((is_list ? "" : scalar(child.name) + ": ") + flow(child));
-  }
-  return (is_list ? "[" : "{") + join(items, ", ") + (is_list ? "]" : "}");
-}
-
-/// The pieces on as few lines as hold them. Every line but the first starts with `margin`.
-std::string filled(std::string text, const std::vector<std::string>& pieces, const std::string& margin) {
-  std::size_t line_start = 0;
-  for (const std::string& piece : pieces) {
-    if (&piece != pieces.data() && text.size() - line_start + piece.size() >= line_width) {
-      line_start = text.size() + 1;
-      text.append("\n").append(margin);
-    } else if (&piece != pieces.data()) {
-      text += ' ';
-    }
-    text += piece;
-  }
-  return text;
-}
-
-std::string list_entry(const std::string& head, const Tree& list, const std::string& indent) {
+/// Few and small enough to share a line.
+bool is_short(const Tree& list) {
   const auto is_large = [](const Tree& item) { return item.kind == Tree::Kind::list || item.children.size() > 2; };
-  std::vector<std::string> items;
-  items.reserve(list.children.size());
-  if (std::ranges::any_of(list.children, is_large)) {
-    for (const Tree& item : list.children) {
-      items.push_back("\n" + indent + "  - " + flow(item));
-    }
-    return head + join(items, "");
-  }
-  for (const Tree& item : list.children) {
-    items.push_back(flow(item) + (&item == &list.children.back() ? "" : ","));
-  }
-  return filled(head + " [", items, std::string(head.size() + 2, ' ')) + "]";
+  return std::ranges::none_of(list.children, is_large);
 }
 
-void write_entries(std::string& text, const Tree& mapping, const std::string& path, const std::string& indent,
-                   const std::map<std::string, std::string>& remarks) {
-  for (const Tree& entry : mapping.children) {
-    const std::string key = path + lower_case(entry.name);
-    const std::string head = indent + scalar(entry.name) + ":";
-    const bool is_section = entry.kind == Tree::Kind::mapping && !entry.children.empty();
-    if (entry.kind == Tree::Kind::list) {
-      text += list_entry(head, entry, indent);
-    } else {
-      text += is_section ? head : head + " " + flow(entry);
+/// Sections are blocks. Whatever a list holds stands on one line.
+void emit(YAML::Emitter& yaml, const Tree& tree, bool is_in_list, const std::string& path, const Remarks& remarks) {
+  if (tree.kind == Tree::Kind::empty) {
+    yaml << YAML::Null;
+  } else if (tree.kind == Tree::Kind::scalar) {
+    yaml << tree.text;
+  } else if (tree.kind == Tree::Kind::list) {
+    yaml << (is_in_list || is_short(tree) ? YAML::Flow : YAML::Block) << YAML::BeginSeq;
+    for (const Tree& item : tree.children) {
+      emit(yaml, item, true, path, {});
     }
-    text += remarks.contains(key) ? "  " + yaml_comment(remarks.at(key)) : "\n";
-    if (is_section) {
-      write_entries(text, entry, key + ".", indent + "  ", remarks);
+    yaml << YAML::EndSeq;
+  } else {
+    yaml << (is_in_list || tree.children.empty() ? YAML::Flow : YAML::Block) << YAML::BeginMap;
+    for (const Tree& entry : tree.children) {
+      const std::string key = path + lower_case(entry.name);
+      const auto remark = remarks.find(key);
+      const bool is_block = entry.kind == Tree::Kind::list ? !is_short(entry) : !entry.children.empty();
+      yaml << entry.name;
+      if (remark != remarks.end() && is_block) {
+        yaml << YAML::Comment(on_one_line(remark->second));
+      }
+      emit(yaml, entry, is_in_list, key + ".", remarks);
+      if (remark != remarks.end() && !is_block) {
+        yaml << YAML::Comment(on_one_line(remark->second));
+      }
     }
+    yaml << YAML::EndMap;
   }
 }
 
@@ -84,19 +61,28 @@ void write_entries(std::string& text, const Tree& mapping, const std::string& pa
 }  // namespace tree_text
 
 std::string yaml_text(const Tree& document, const std::map<std::string, std::string>& remarks) {
-  std::string text;
-  tree_text::write_entries(text, document, "", "", remarks);
-  return text;
+  if (document.children.empty()) {
+    return {};
+  }
+  YAML::Emitter yaml;
+  yaml.SetNullFormat(YAML::LowerNull);
+  tree_text::emit(yaml, document, false, "", remarks);
+  return std::string(yaml.c_str()) + "\n";
 }
 
 std::string yaml_comment(std::string_view text, std::size_t hang) {
-  // A line break in a user's text would end the comment.
-  std::string plain(text);
-  std::ranges::replace_if(
-      plain, [](unsigned char letter) { return std::iscntrl(letter) != 0; }, ' ');
-  const Words words = words_of(plain);
-  return tree_text::filled(words.empty() ? "#" : "# ", {words.begin(), words.end()}, "# " + std::string(hang, ' ')) +
-         "\n";
+  constexpr std::size_t line_width = 116;
+  const std::string plain = tree_text::on_one_line(text);
+  std::string comment;
+  std::string line = "#";
+  for (const std::string_view word : words_of(plain)) {
+    if (line.size() > 1 && line.size() + word.size() >= line_width) {
+      comment += line + "\n";
+      line = "#" + std::string(hang, ' ');
+    }
+    line.append(" ").append(word);
+  }
+  return comment + line + "\n";
 }
 
 }  // namespace fabricsim
