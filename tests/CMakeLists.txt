@@ -29,3 +29,5 @@ if(benchmark_sources)
   add_executable(benchmarks ${benchmark_sources})
   target_link_libraries(benchmarks PRIVATE test_support benchmark::benchmark_main)
 endif()
+
+add_test(NAME released COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/released/promises.py $<TARGET_FILE:fabricsim>)
