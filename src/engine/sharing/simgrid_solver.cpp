@@ -1,5 +1,6 @@
 #include "engine/sharing/simgrid_solver.hpp"
 
+#include <simgrid/version.h>
 #include <xbt/log.h>
 
 #include <algorithm>
@@ -27,7 +28,17 @@ namespace routing = simgrid::kernel::routing;
 /// Sends the next flow over whatever links it is told.
 class ScriptedZone final : public routing::NetZoneImpl {
  public:
-  ScriptedZone() : NetZoneImpl("fabric") {}
+#if SIMGRID_VERSION_MAJOR >= 4
+  explicit ScriptedZone(const s4u::Engine& engine) : NetZoneImpl("fabric") {
+    set_parent(engine.get_netzone_root()->get_impl());
+  }
+#else
+  /// The first zone becomes the root.
+  explicit ScriptedZone(const s4u::Engine& /*engine*/) : NetZoneImpl("fabric") {}
+
+  s4u::Host* add_host(const std::string& name, const std::vector<double>& speeds) { return create_host(name, speeds); }
+  s4u::Link* add_link(const std::string& name, const std::vector<double>& rates) { return create_link(name, rates); }
+#endif
 
   std::vector<simgrid::kernel::resource::StandardLinkImpl*> next_route;
 
@@ -62,8 +73,11 @@ class KeepSignalHandlers {
 
 /// The default model imitates TCP.
 void choose_plain_sharing() {
-  for (const char* option : {"network/model:CM02", "network/crosstraffic:0", "network/TCP-gamma:1e30",
-                             "network/optim:Full", "maxmin/precision:1e-12", "surf/precision:1e-12"}) {
+  constexpr bool has_new_names = SIMGRID_VERSION >= 33400;
+  for (const char* option :
+       {"network/model:CM02", "network/crosstraffic:0", "network/TCP-gamma:1e30", "network/optim:Full",
+        has_new_names ? "precision/work-amount:1e-12" : "maxmin/precision:1e-12",
+        has_new_names ? "precision/timing:1e-12" : "surf/precision:1e-12"}) {
     s4u::Engine::set_config(option);
   }
 }
@@ -77,11 +91,11 @@ class Platform {
     engine_ = std::make_unique<s4u::Engine>("fabricsim");
     static std::once_flag configured;  // options outlive an engine, and may be set only once
     std::call_once(configured, choose_plain_sharing);
-    zone_ = new ScriptedZone;  // the engine owns its root zone
-    source_ = zone_->create_host("source", {1.0});
-    destination_ = zone_->create_host("destination", {1.0});
+    zone_ = new ScriptedZone(*engine_);  // the engine owns its zones
+    source_ = zone_->add_host("source", {1.0});
+    destination_ = zone_->add_host("destination", {1.0});
     for (std::size_t index = 0; index < link_count; ++index) {
-      links_.push_back(zone_->create_link(std::to_string(index), {1.0}));
+      links_.push_back(zone_->add_link(std::to_string(index), {1.0}));
     }
     zone_->seal();
     engine_->seal_platform();
