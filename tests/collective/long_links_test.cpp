@@ -55,6 +55,16 @@ TEST(Sites, RanksWithinOneAreAsFastAsWithNoOther) {
   }
 }
 
+TEST(Sites, TheRoutersOfToriCountOnFromSiteToSite) {
+  const std::string tori =
+      "node: dgx-h100, nodes: 8, sites: {count: 2, bandwidth: 400 Gb/s}, network: {topology: torus, dimensions: [2, "
+      "2]}";
+  const std::string slow = tori + ", degraded: [{leaf: 4, speed: 0.01}]";
+  const Collective send{Operation::send, long_message};
+  EXPECT_EQ(lone_time_on(slow, send, {0, 8}), lone_time_on(tori, send, {0, 8}));
+  EXPECT_GT(lone_time_on(slow, send, {32, 40}), 10 * lone_time_on(tori, send, {32, 40}));
+}
+
 TEST(Sites, ASmallSumPaysTheDistanceTwiceHoweverManyNodesThereAre) {
   const Collective small{Operation::all_reduce, kibibyte};
   const Seconds added =

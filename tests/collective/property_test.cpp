@@ -22,7 +22,12 @@ struct Draw {
   bool draw() {
     collective = random_collective(random);
     ranks = random_ranks(random, fabric, collective.operation == Operation::send ? 2 : fabric.rank_count());
-    return input_error_of([&] { traffic = planner.traffic(ranks, collective); }).empty();
+    // Only routing shows that a failed part has left two nodes no plane in common.
+    const auto plan = [&] {
+      traffic = planner.traffic(ranks, collective);
+      alone = planner.lone_time(ranks, traffic);
+    };
+    return input_error_of(plan).empty();
   }
 
   /// With the tuner's choices fixed.
@@ -36,6 +41,7 @@ struct Draw {
   Collective collective;
   std::vector<Rank> ranks;
   Traffic traffic;
+  Seconds alone;
 };
 
 template <class Check>
@@ -65,9 +71,8 @@ TEST(Properties, NoGpuSendsOrReceivesFasterThanItsPorts) {
           std::max(gpu.c2c, draw.cluster.links.pcie.at(fmt::format("gen{}", gpu.pcie_generation)).bandwidth);
       widest = std::max(widest, nvlink + host);
     }
-    const Seconds time = draw.planner.lone_time(draw.ranks, draw.traffic);
-    EXPECT_TRUE(std::isfinite(time.value()));
-    EXPECT_GE(time, least / widest);
+    EXPECT_TRUE(std::isfinite(draw.alone.value()));
+    EXPECT_GE(draw.alone, least / widest);
   });
 }
 
@@ -81,8 +86,9 @@ TEST(Properties, WhatEntersTheNetworkLeavesIt) {
       const LinkKind kind = draw.fabric.healthy_link(link).kind;
       const bool leaves = kind == LinkKind::nic ? draw.fabric.link_name(link).starts_with("node")
                                                 : draw.fabric.nvlink_network().links().leads_out(link);
-      // Where links do not lead up and down, a route need not take as many one way as the other.
-      if (kind >= LinkKind::nic && (kind < LinkKind::torus_link || kind == LinkKind::global_links)) {
+      // A route need not take as many links down as up where they have no such ways, or sites have unlike tiers.
+      const bool is_tier = kind > LinkKind::nic && (kind < LinkKind::torus_link || kind == LinkKind::global_links);
+      if (kind == LinkKind::nic || (is_tier && !draw.cluster.sites)) {
         sums[kind][leaves ? 0 : 1] += bytes;
       }
     }
@@ -126,8 +132,7 @@ TEST(Properties, ASlowerLinkNeverShortensALoneCollective) {
     for (const Cluster& cluster : slower) {
       const Fabric fabric(cluster);
       TrafficPlanner planner(fabric);
-      EXPECT_GE(planner.lone_time(draw.ranks, planner.traffic(draw.ranks, draw.chosen())),
-                draw.planner.lone_time(draw.ranks, draw.traffic) * (1 - 1e-6))
+      EXPECT_GE(planner.lone_time(draw.ranks, planner.traffic(draw.ranks, draw.chosen())), draw.alone * (1 - 1e-6))
           << &cluster - slower.data();
     }
   });
@@ -165,8 +170,8 @@ TEST(Properties, FoldedEqualsExactAndALoneCollectiveTakesItsLoneTime) {
       graph.add_task(graph.add_work({"work", team, Part::communication, draw.collective}));
       algorithms.insert(draw.traffic.algorithm);
       if (task == 0) {
-        const Seconds alone = draw.planner.lone_time(draw.ranks, draw.traffic);
-        EXPECT_NEAR(run_graph(draw.fabric, graph).end.value(), alone.value(), 1e-6 * alone.value()) << draw.text;
+        EXPECT_NEAR(run_graph(draw.fabric, graph).end.value(), draw.alone.value(), 1e-6 * draw.alone.value())
+            << draw.text;
       }
     }
     const Timeline exact = run_graph(draw.fabric, graph, Folding::exact);

@@ -19,17 +19,16 @@ double total_of(std::span<const Endpoint> endpoints, double Endpoint::*amount) {
 
 JoinedSites::JoinedSites(const Cluster& cluster, LinkId first_link) : Topology(first_link), described_(*cluster.sites) {
   const std::vector<int> bounds = site_bounds(cluster);
-  Inventory parts;
+  SwitchCounts counted;
   int nics = 0;
   for (int site = 0; site < described_.count; ++site) {
     Cluster alone = site_alone(cluster, bounds[site], bounds[site + 1]);
     widest_ = most_nics(alone) > nics ? site : widest_;
     nics = std::max(nics, most_nics(alone));
-    add_site(std::move(alone), bounds[site], parts);
+    add_site(std::move(alone), bounds[site], counted);
   }
-  for (const SwitchLevel level : {SwitchLevel::leaf, SwitchLevel::spine}) {
-    degraded_switches(cluster, level, parts.switches_of(level));
-  }
+  degraded_switches(cluster, SwitchLevel::leaf, counted.leaves);
+  degraded_switches(cluster, SwitchLevel::spine, counted.spines);
   first_long_bundle_ = links().size();
   const Link link{LinkKind::long_link, described_.bandwidth, described_.bandwidth * network_kind(cluster).efficiency};
   for (int pair = 0; pair < site_count() * (site_count() - 1) / 2; ++pair) {
@@ -37,20 +36,22 @@ JoinedSites::JoinedSites(const Cluster& cluster, LinkId first_link) : Topology(f
   }
 }
 
-/// `parts` holds those of the sites before it, from which its switches count on.
-void JoinedSites::add_site(Cluster alone, int first_node, Inventory& parts) {
+/// `counted` holds the switches of the sites before it, from which its own count on. A torus's routers are its leaves.
+void JoinedSites::add_site(Cluster alone, int first_node, SwitchCounts& counted) {
   std::vector<DegradedPart> degraded = std::exchange(alone.degraded, {});
   std::unique_ptr<Topology> network = make_topology(alone, links().end_link());
   const int accesses = network->access_count();
-  const Inventory before = parts;
+  Inventory parts;
   network->add_parts(parts);
-  const auto own_number = [&](std::optional<int> number, SwitchLevel level) {
-    const bool is_own = number >= before.switches_of(level) && number < parts.switches_of(level);
-    return is_own ? std::optional(static_cast<int>(*number - before.switches_of(level))) : std::nullopt;
+  const SwitchCounts before = counted;
+  counted.leaves += network->is_direct() ? accesses : parts.switches_of(SwitchLevel::leaf);
+  counted.spines += parts.switches_of(SwitchLevel::spine);
+  const auto own_number = [](std::optional<int> number, Count first, Count end) {
+    return number >= first && number < end ? std::optional(static_cast<int>(*number - first)) : std::nullopt;
   };
   for (DegradedPart& part : degraded) {
-    part.leaf = own_number(part.leaf, SwitchLevel::leaf);
-    part.spine = own_number(part.spine, SwitchLevel::spine);
+    part.leaf = own_number(part.leaf, before.leaves, counted.leaves);
+    part.spine = own_number(part.spine, before.spines, counted.spines);
   }
   if (!degraded.empty()) {
     alone.degraded = std::move(degraded);

@@ -47,7 +47,12 @@ class JoinedSites final : public Topology {
     std::unique_ptr<Topology> network;
   };
 
-  void add_site(Cluster alone, int first_node, Inventory& parts);
+  struct SwitchCounts {
+    Count leaves = 0;
+    Count spines = 0;
+  };
+
+  void add_site(Cluster alone, int first_node, SwitchCounts& counted);
   const Topology& first() const { return *sites_.front().network; }
   int site_count() const { return static_cast<int>(sites_.size()); }
   int site_of_node(int node) const;
