@@ -57,7 +57,8 @@ enum class Part {
   pipeline_communication,
   data_communication,
   offload,
-  variation,  ///< healthy GPUs differ a little, and a step waits for the slowest
+  overlapped_communication,  ///< no work has it: what compute loses to the collectives beside it
+  variation,                 ///< healthy GPUs differ a little, and a step waits for the slowest
   communication,
   pipeline_bubble,  ///< no work has it: waiting for another team
   stragglers        ///< no work has it: waiting for slower ranks of the same team
@@ -75,6 +76,7 @@ constexpr auto names_of(Part /*tag*/) {
                     "pipeline_communication",
                     "data_communication",
                     "offload",
+                    "overlapped_communication",
                     "variation",
                     "communication",
                     "pipeline_bubble",

@@ -23,6 +23,7 @@ enum class Hue {
   brown,
   slate,
   grey,
+  sand,
   ink,
   load_0,
   load_1,

@@ -31,6 +31,8 @@ Hue hue_of(Part part) {
       return Hue::pink;
     case Part::offload:
       return Hue::brown;
+    case Part::overlapped_communication:
+      return Hue::sand;
     case Part::pipeline_bubble:
       return Hue::grey;
     case Part::variation:

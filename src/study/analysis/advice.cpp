@@ -91,6 +91,8 @@ std::string training_remedy(const StepFacts& facts, Part part) {
                         {facts.spread.pipeline_crosses_sites, "faster links between the sites"}});
     case Part::data_communication:
       return data_remedy(facts);
+    case Part::overlapped_communication:
+      return "collectives hold SMs and memory bandwidth while they run, so fewer bytes or faster links give some back";
     case Part::offload:
       return "enlarge the batch, or offload less";
     case Part::pipeline_bubble:

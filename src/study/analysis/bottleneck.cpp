@@ -21,6 +21,8 @@ std::string cost_name(Part part) {
       return "waiting for slower GPUs";
     case Part::variation:
       return "the variation among healthy GPUs";
+    case Part::overlapped_communication:
+      return "what hidden communication takes from compute";
     case Part::recompute:
       return "recomputation";
     case Part::optimizer:

@@ -24,7 +24,7 @@ class BreakdownWalk {
       for (const SpanId id : own_compute()) {
         const Span& span = timeline_.spans[id];
         count_wait(span.cause, busy_until);
-        time_of(graph_.work(span.task).part) += span.end - span.start;
+        count(id, graph_.work(span.task).part, span.end - span.start);
         busy_until = span.end;
       }
     }
@@ -41,6 +41,22 @@ class BreakdownWalk {
 
  private:
   Seconds& time_of(Part part) { return times_[static_cast<std::size_t>(part)]; }
+
+  /// Compute that counts as itself keeps only the share of its time that it would need with the GPU to itself.
+  void count(SpanId id, Part part, Seconds time) {
+    const Span& span = timeline_.spans[id];
+    const Work& work = graph_.work(span.task);
+    if (const auto* compute = std::get_if<Compute>(&work.action); compute != nullptr && part == work.part) {
+      const RankClass& gpu = timeline_.classes[timeline_.lane_of(graph_, id).classes[0]];
+      const Seconds lost = span.end - span.start - compute->by_gpu_kind[gpu.gpu_kind] / gpu.speed;
+      if (constexpr double rounding = 1e-12; lost > span.end * rounding) {
+        const Seconds counted = lost * (time / (span.end - span.start));
+        time_of(Part::overlapped_communication) += counted;
+        time -= counted;
+      }
+    }
+    time_of(part) += time;
+  }
 
   template <class Visit>
   void for_each_compute(Visit visit) const {
@@ -96,7 +112,7 @@ class BreakdownWalk {
   void count_wait(SpanId id, Seconds since) {
     while (id != no_span && timeline_.spans[id].end > since) {
       const Span& span = timeline_.spans[id];
-      time_of(part_waited_for(id)) += span.end - std::max(span.start, since);
+      count(id, part_waited_for(id), span.end - std::max(span.start, since));
       id = span.cause;
     }
   }

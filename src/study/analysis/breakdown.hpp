@@ -24,10 +24,10 @@ struct Breakdown {
   Rank rank = 0;                ///< whose time this is: one that computes longest
 };
 
-/// Follows the GPU that computes longest. Its compute counts as what it is; each wait counts as what it waited for,
-/// along the critical path. Waiting for another of the `stages` is the pipeline's bubble. With no stages, the
-/// breakdown is that of the critical path alone. Waiting for a part whose groups are `misplaced` counts as that part,
-/// on any stage.
+/// Follows the GPU that computes longest. Its compute counts as what it is, less what collectives beside it cost it;
+/// each wait counts as what it waited for, along the critical path. Waiting for another of the `stages` is the
+/// pipeline's bubble. With no stages, the breakdown is that of the critical path alone. Waiting for a part whose groups
+/// are `misplaced` counts as that part, on any stage.
 Breakdown breakdown_of(const TaskGraph& graph, const Timeline& timeline, TaskRange tasks,
                        const std::vector<TeamId>& stages, const std::vector<Part>& misplaced = {});
 

@@ -9,7 +9,8 @@ bool is_computing(Part part) {
 
 /// The bubble is made of other stages' passes, and is as sure as they are.
 bool is_waiting(Part part) {
-  return !is_computing(part) && part != Part::pipeline_bubble && part != Part::stragglers && part != Part::variation;
+  return !is_computing(part) && part != Part::pipeline_bubble && part != Part::stragglers && part != Part::variation &&
+         part != Part::overlapped_communication;
 }
 
 }  // namespace

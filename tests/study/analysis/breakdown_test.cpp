@@ -33,6 +33,42 @@ TEST(Breakdown, AStageWaitsThroughTheBubbleAndTheSend) {
   EXPECT_NEAR(seconds_in(breakdown, Part::pipeline_communication), timeline.end.value() - 4e-3, 1e-12);
 }
 
+TEST(Breakdown, WhatACollectiveSlowsAGemmByIsItsOwnPart) {
+  const Fabric fabric(scenario_from("cluster: {node: dgx-h100, degraded: [{gpu: 0, speed: 0.5}]}").cluster);
+  TaskGraph graph;
+  const TeamId stage = graph.add_team({"stage", {0}});
+  graph.add_task(graph.add_work({"gemm", stage, Part::forward, Compute{{50 * millisecond}}}));
+  const TaskId gather = graph.add_task(graph.add_work(
+      {"gather", graph.add_team({"pair", {0, 1}, 2}), Part::tensor_communication, Collective{.size = gibibyte}}));
+
+  const Timeline timeline = run_graph(fabric, graph);
+  // While the collective runs, the GEMM goes without its share of the 132 SMs.
+  const double lost = timeline.spans_of(gather)[0].end.value() * timeline.lanes[1][0].traffic.sms / 132;
+  ASSERT_GT(lost, 1e-4);
+  for (const std::vector<TeamId>& stages : {std::vector{stage}, {}}) {
+    const Breakdown breakdown = breakdown_of(graph, timeline, {0, graph.task_count()}, stages);
+    EXPECT_NEAR(seconds_in(breakdown, Part::overlapped_communication), lost, 1e-9);
+    EXPECT_NEAR(breakdown.step_time.value(), 0.1 + lost, 1e-9);
+    EXPECT_EQ(seconds_in(breakdown, Part::tensor_communication), 0);
+  }
+}
+
+TEST(Breakdown, ThePassesOfAStepHoldNoneOfItsHiddenTraffic) {
+  const auto breakdown_with = [](const std::string& cap) {
+    return simulate(scenario_from("cluster: {node: dgx-h100, nvlink_cap: " + cap + R"(}
+model: {base: llama-3-70b, layers: 4}
+training: {framework: nemo, sequence: 8192, global_batch: 4, parallel: {tensor: 8}})"))
+        .jobs.at(0)
+        .breakdown;
+  };
+  const Breakdown usual = breakdown_with("900 GB/s");
+  const Breakdown capped = breakdown_with("100 GB/s");
+  EXPECT_GT(seconds_in(usual, Part::overlapped_communication), 0.01 * usual.step_time.value());
+  for (const Part pass : {Part::forward, Part::backward}) {
+    EXPECT_NEAR(seconds_in(capped, pass) / seconds_in(usual, pass), 1, 1e-6) << name_of(pass);
+  }
+}
+
 TEST(Breakdown, SumsToTheStepTimeOfEveryExampleJob) {
   for (const std::string& name : test_catalog().names(job_catalog)) {
     for (const JobResult& job : simulate(read_scenario(test_catalog(), name)).jobs) {

@@ -30,6 +30,7 @@ constexpr std::array<Shades, static_cast<std::size_t>(chart::Hue::load_5) + 1> p
     {"#7a5230", "#a67c52"},  // brown
     {"#66707c", "#98a2ae"},  // slate
     {"#c6ccd3", "#4d555f"},  // grey
+    {"#e3bf94", "#c9a878"},  // sand
     {"#1b2129", "#e6e9ed"},  // ink
     {"#d3d8de", "#39414b"},  // load_0
     {"#f5c451", "#6b3fa0"},  // load_1
