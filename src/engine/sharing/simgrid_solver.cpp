@@ -1,7 +1,8 @@
 #include "engine/sharing/simgrid_solver.hpp"
 
-#include <simgrid/version.h>
 #include <xbt/log.h>
+// After another of its headers: that of SimGrid 3.32 uses macros that it does not include.
+#include <simgrid/version.h>
 
 #include <algorithm>
 #include <array>
