@@ -4,6 +4,7 @@
 #include "report/simulate/sensitivity_report.hpp"
 #include "report/simulate/simulate_charts.hpp"
 #include "report/simulate/simulate_report.hpp"
+#include "report/simulate/slow_parts_report.hpp"
 #include "report/simulate/streams.hpp"
 #include "report/simulate/trace.hpp"
 
@@ -36,8 +37,15 @@ Report run_simulate(Invocation& invocation) {
   const Scenario scenario = invocation.scenario(invocation.text("JOB"));
   const std::optional<LaunchTarget> emit = launch_target(invocation, scenario);
   const double own_share = invocation.has("--sensitivity") ? 0.25 : 1;
-  Simulation simulation = simulate(scenario, folding_of(invocation), invocation.progress().part(0, own_share));
+  const Progress progress = invocation.progress().part(0, own_share);
+  const double run_share = scenario.cluster.degraded.empty() ? 1 : 0.7;
+  Simulation simulation = simulate(scenario, folding_of(invocation), progress.part(0, run_share));
+  const std::optional<SlowPartsCost> slow_parts =
+      charge_slow_parts(scenario, simulation, folding_of(invocation), progress.part(run_share, 1));
   Report report = simulate_report(scenario, simulation);
+  if (slow_parts) {
+    add_slow_parts(report, *slow_parts);
+  }
   if (emit) {
     add_launch_flags(report, *emit, scenario.workload.model.value(), simulation.jobs.front());
   }

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "fabric/degraded_part.hpp"
 #include "fabric/job_placement.hpp"
 #include "fabric/library.hpp"
 #include "fabric/link_catalog.hpp"
@@ -17,16 +18,6 @@ namespace fabricsim {
 struct NodeGroup {
   Node node;
   int nodes = 1;
-};
-
-/// One slow or failed part. It holds exactly one index, counted over the whole cluster.
-struct DegradedPart {
-  std::optional<int> gpu;
-  std::optional<int> nvlink;
-  std::optional<int> nic;
-  std::optional<int> leaf;
-  std::optional<int> spine;
-  double speed = 1;
 };
 
 /// A cluster as the user describes it.
@@ -47,9 +38,11 @@ struct Cluster {
   LinkCatalog links;
   Library library;
   std::optional<Count> seed;  ///< the scenario's, for whatever is drawn at random
+  int draw = 0;               ///< of a spread of speeds, where there is no seed
   JobPlacement placement;     ///< the scenario's
 
   int site_count() const { return sites ? sites->count : 1; }
+  Count speed_seed() const { return seed.value_or(draw); }
 };
 
 /// The same cluster with every default that depends on other keys filled in. Throws if its keys disagree.

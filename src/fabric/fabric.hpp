@@ -70,6 +70,8 @@ class Fabric {
   bool is_in_network(LinkId link) const { return link >= topology_->links().first_link(); }
   /// Of a link inside a node.
   int node_of_link(LinkId link) const { return find_in_node(link).node; }
+  /// Of a NIC that is counted over the whole cluster.
+  int node_of_nic(int nic) const;
   /// To and from the network.
   Duplex nic_links(Nic nic) const;
 
@@ -99,8 +101,8 @@ class Fabric {
   const Bundle& bundle_of(LinkId link) const;
 
   void degrade();
-  void degrade_part(const DegradedPart& part, const std::string& key);
-  int node_of_nic(int nic) const;
+  void degrade_gpus(const DegradedPart& part, int index, const std::string& key);
+  void degrade_links(const DegradedPart& part, int index, const std::string& key);
   void degrade_unplugged_nics();
   void route_around_failures();
 

@@ -31,6 +31,18 @@ std::vector<Rank> ranks_of_nodes(const Fabric& fabric, std::span<const int> node
   return ranks;
 }
 
+std::vector<Rank> on_whole_nodes(const Fabric& fabric, std::vector<Rank> ranks) {
+  if (std::ranges::none_of(fabric.cluster().degraded, &DegradedPart::fails_gpus)) {
+    return ranks;
+  }
+  std::vector<bool> is_out(fabric.node_count());
+  for (const Rank rank : ranks) {
+    is_out[fabric.node_of(rank)] = is_out[fabric.node_of(rank)] || fabric.speed(rank) <= 0;
+  }
+  std::erase_if(ranks, [&](Rank rank) { return is_out[fabric.node_of(rank)]; });
+  return ranks;
+}
+
 std::vector<int> placed_nodes(const Fabric& fabric, int draw) {
   const Cluster& cluster = fabric.cluster();
   if (cluster.placement.kind == JobPlacement::Kind::listed) {

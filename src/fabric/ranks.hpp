@@ -22,4 +22,10 @@ inline std::vector<Rank> placed_ranks(const Fabric& fabric, int draw = 0) {
   return ranks_of_nodes(fabric, placed_nodes(fabric, draw), "placement");
 }
 
+/// Those of the ranks whose nodes have no failed GPU.
+std::vector<Rank> on_whole_nodes(const Fabric& fabric, std::vector<Rank> ranks);
+
+/// The GPUs on which a search lays a job out.
+inline std::vector<Rank> working_ranks(const Fabric& fabric) { return on_whole_nodes(fabric, placed_ranks(fabric)); }
+
 }  // namespace fabricsim

@@ -9,6 +9,7 @@
 #include "study/analysis/bottleneck.hpp"
 #include "study/analysis/cluster_cautions.hpp"
 #include "study/analysis/sampling_note.hpp"
+#include "study/placement/failed_nodes.hpp"
 #include "study/placement/repeated_steps.hpp"
 #include "study/placement/scattering.hpp"
 #include "workload/trace/trace_replay.hpp"
@@ -40,7 +41,12 @@ AddedJob add_work(TaskGraph& graph, const Fabric& fabric, std::span<const Rank> 
 
 AddedJob add_workload(TaskGraph& graph, const Fabric& fabric, std::span<const Rank> ranks, const Workload& workload) {
   const auto first_task = graph.task_count();
-  AddedJob job = std::visit([&](const auto& work) { return add_work(graph, fabric, ranks, work); }, workload.work);
+  const JobRanks chosen = ranks_for(fabric, ranks, workload);
+  AddedJob job =
+      std::visit([&](const auto& work) { return add_work(graph, fabric, chosen.ranks, work); }, workload.work);
+  if (job.result.training && !chosen.caution.empty()) {
+    job.result.training->cautions.push_back(chosen.caution);
+  }
   job.result.graph_tasks = {first_task, graph.task_count()};
   job.result.correction = workload.correction;
   return job;
@@ -91,8 +97,15 @@ Simulation run_jobs(const Fabric& fabric, TaskGraph graph, std::vector<AddedJob>
     simulation.cautions.insert(simulation.cautions.end(), cautions.begin(), cautions.end());
     simulation.jobs.push_back(std::move(result));
   }
-  if (timeline.sampling) {
-    simulation.cautions.push_back(sampling_note(*timeline.sampling, step_time_of(simulation)));
+  return simulation;
+}
+
+/// Every study passes on the cautions of a job that trains.
+Simulation with_sampling_note(Simulation simulation) {
+  if (const std::optional<Sampling>& sampling = simulation.timeline.sampling) {
+    std::optional<StepFacts>& facts = simulation.jobs.front().training;
+    (simulation.jobs.size() == 1 && facts ? facts->cautions : simulation.cautions)
+        .push_back(sampling_note(*sampling, step_time_of(simulation)));
   }
   return simulation;
 }
@@ -166,7 +179,7 @@ void refuse_unused_training(const Scenario& scenario, const WrittenWorkload& wor
 }  // namespace
 
 Simulation simulate(const Fabric& fabric, const Workload& workload, Folding folding, const Progress& progress) {
-  return simulate_alone(fabric, workload, 0, folding, progress);
+  return with_sampling_note(simulate_alone(fabric, workload, 0, folding, progress));
 }
 
 Simulation simulate(const Scenario& scenario, Folding folding, const Progress& progress) {
@@ -174,12 +187,12 @@ Simulation simulate(const Scenario& scenario, Folding folding, const Progress& p
   for (std::size_t index = 0; index < scenario.jobs.size(); ++index) {
     refuse_unused_training(scenario, scenario.jobs[index].workload, fmt::format("jobs.{}.training", index));
   }
-  const Fabric fabric(scenario.cluster);
   if (scenario.jobs.empty()) {
     const Workload workload = workload_of(scenario.workload);
-    return mean_over_draws(fabric, progress, [&](int draw, const Progress& piece) {
-      return simulate_alone(fabric, workload, draw, folding, piece);
-    });
+    return with_sampling_note(
+        mean_over_draws(scenario.cluster, progress, [&](const Fabric& drawn, int draw, const Progress& piece) {
+          return simulate_alone(drawn, workload, draw, folding, piece);
+        }));
   }
   if (scenario.workload.names_work()) {
     throw InputError("jobs", "a scenario with jobs holds no workload of its own; move it into the list");
@@ -190,9 +203,10 @@ Simulation simulate(const Scenario& scenario, Folding folding, const Progress& p
   if (scenario.cluster.placement.kind == JobPlacement::Kind::listed) {
     throw InputError("placement", "lists the nodes of one job; with jobs, list each one's in its own nodes");
   }
-  return mean_over_draws(fabric, progress, [&](int draw, const Progress& piece) {
-    return simulate_jobs(fabric, scenario.jobs, draw, folding, piece);
-  });
+  return with_sampling_note(
+      mean_over_draws(scenario.cluster, progress, [&](const Fabric& drawn, int draw, const Progress& piece) {
+        return simulate_jobs(drawn, scenario.jobs, draw, folding, piece);
+      }));
 }
 
 void scale_times(JobResult& job, double factor) {

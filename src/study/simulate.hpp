@@ -18,11 +18,12 @@ struct TaskTimes {
   Seconds end;
 };
 
-/// The steps of a job over several draws of a scattered placement.
+/// The steps of a job over several draws of a scattered placement or a spread of speeds.
 struct Scattering {
   int draws = 0;
   Seconds fastest;
   Seconds slowest;
+  bool draws_speeds = false;
 };
 
 /// What became of one workload.

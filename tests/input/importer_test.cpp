@@ -74,7 +74,7 @@ TEST(TreeText, AStandaloneDocumentReadsLikeItsSourceFromAnyFolder) {
   EXPECT_EQ(cluster.node.value_or(Node{}).nics, 2);
   EXPECT_EQ(cluster.node.value_or(Node{}).gpu.name, "a800-sxm");
   ASSERT_EQ(cluster.degraded.size(), 1);
-  EXPECT_EQ(cluster.degraded[0].gpu, 1);
+  EXPECT_EQ(cluster.degraded[0].gpu.value_or(IndexList()).indices, std::vector{1});
   EXPECT_EQ(cluster.degraded[0].speed, 0.25);
 }
 

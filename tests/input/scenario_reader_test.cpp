@@ -105,7 +105,7 @@ cluster:
   node: dgx-h100
   degraded: [*slow, {gpu: 2, <<: *slow}]
 )");
-  EXPECT_EQ(scenario.cluster.degraded.at(1).gpu, 2);
+  EXPECT_EQ(scenario.cluster.degraded.at(1).gpu.value_or(IndexList()).indices, std::vector{2});
   EXPECT_EQ(scenario.cluster.degraded.at(1).speed, 0.5);
   EXPECT_THAT(reading_error("clutser: &unused {nodes: 2}"), HasSubstr("did you mean 'cluster'?"));
 }

@@ -137,8 +137,9 @@ Table tasks_table(const JobResult& job) {
 void add_job_blocks(std::vector<Block>& blocks, const JobResult& job) {
   Facts facts = job.training ? training_facts(job, *job.training) : Facts{};
   if (const std::optional<Scattering>& seen = job.scattering) {
-    facts.lines.emplace_back("Scattered", fmt::format("the mean of {} draws, from {} to {}; a seed picks one",
-                                                      seen->draws, human(seen->fastest), human(seen->slowest)));
+    facts.lines.emplace_back(seen->draws_speeds ? "Speeds" : "Scattered",
+                             fmt::format("the mean of {} draws, from {} to {}; a seed picks one", seen->draws,
+                                         human(seen->fastest), human(seen->slowest)));
   }
   facts.lines.emplace_back("Bottleneck", job.bottleneck);
   if (job.training && !job.training->memory_advice.empty()) {

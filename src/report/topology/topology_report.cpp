@@ -9,6 +9,7 @@
 #include "report/search/layout_json.hpp"
 #include "report/topology/parts_report.hpp"
 #include "study/analysis/cluster_cautions.hpp"
+#include "study/degraded/culprits.hpp"
 
 namespace fabricsim {
 namespace {
@@ -70,7 +71,7 @@ Facts topology_facts(const Fabric& fabric, const Inventory& parts) {
                               with_commas(parts.cables() - parts.switch_cables()), with_commas(parts.switch_cables())));
   }
   if (!fabric.cluster().degraded.empty()) {
-    facts.lines.emplace_back("Degraded", counted(std::ssize(fabric.cluster().degraded), "part"));
+    facts.lines.emplace_back("Degraded", counted(std::ssize(degraded_parts_of(fabric)), "part"));
   }
   return facts;
 }

@@ -128,14 +128,18 @@ Keys keys_of(Sites& sites) {
 
 Keys keys_of(DegradedPart& part) {
   return {
-      key("gpu", part.gpu, "A GPU that computes slowly, by its rank.").between(0, limits::gpus),
-      key("nvlink", part.nvlink, "A GPU whose NVLinks are slow, by its rank.").between(0, limits::gpus),
-      key("nic", part.nic, "A NIC, counted node by node.").between(0, limits::nics),
+      key("gpu", part.gpu, "GPUs that compute slowly, by rank: `17`, or `\"0-7,64\"`."),
+      key("node", part.node, "Nodes whose GPUs all compute slowly."),
+      key("nvlink", part.nvlink, "GPUs whose NVLinks are slow, by rank."),
+      key("nic", part.nic, "NICs, counted node by node."),
       key("leaf", part.leaf,
-          "A leaf whose uplinks are slow, counted rail by rail and then onward; in a torus, a node's router.")
-          .between(0, limits::nics),
-      key("spine", part.spine, "A spine, counted pod by pod.").between(0, limits::nics),
-      key("speed", part.speed, "Its fraction of full speed; 0 is a failed part.").between(0, 1).required(),
+          "Leaves whose uplinks are slow, counted rail by rail and then onward; in a torus, nodes' routers."),
+      key("spine", part.spine, "Spines, counted pod by pod."),
+      key("speed", part.speed, "Their fraction of full speed; 0 for failed parts. Needed unless there is a spread.")
+          .between(0, 1),
+      key("spread", part.spread,
+          "Each loses up to this share of that speed, drawn evenly by `seed`. With no part named, every GPU does.")
+          .between(0, 0.99),
   };
 }
 

@@ -42,17 +42,23 @@ class BreakdownWalk {
  private:
   Seconds& time_of(Part part) { return times_[static_cast<std::size_t>(part)]; }
 
-  /// Compute that counts as itself keeps only the share of its time that it would need with the GPU to itself.
+  /// Compute that counts as itself keeps only the share of its time that it would need with the GPU to itself;
+  /// in a pipeline's stage, with a healthy one.
   void count(SpanId id, Part part, Seconds time) {
     const Span& span = timeline_.spans[id];
     const Work& work = graph_.work(span.task);
     if (const auto* compute = std::get_if<Compute>(&work.action); compute != nullptr && part == work.part) {
       const RankClass& gpu = timeline_.classes[timeline_.lane_of(graph_, id).classes[0]];
-      const Seconds lost = span.end - span.start - compute->by_gpu_kind[gpu.gpu_kind] / gpu.speed;
+      const Seconds alone = compute->by_gpu_kind[gpu.gpu_kind] / gpu.speed;
+      const Seconds lost = span.end - span.start - alone;
       if (constexpr double rounding = 1e-12; lost > span.end * rounding) {
         const Seconds counted = lost * (time / (span.end - span.start));
         time_of(Part::overlapped_communication) += counted;
         time -= counted;
+      }
+      if (!in_own_stage_.empty()) {
+        time_of(Part::stragglers) += time * (1 - gpu.speed);
+        time *= gpu.speed;
       }
     }
     time_of(part) += time;

@@ -17,7 +17,7 @@ class Estimators {
   StepEstimator& of(int thread) {
     std::optional<StepEstimator>& estimator = estimators_[thread];
     if (!estimator) {
-      estimator.emplace(fabric_, placed_ranks(fabric_), model_, in_lockstep_);
+      estimator.emplace(fabric_, working_ranks(fabric_), model_, in_lockstep_);
     }
     return *estimator;
   }

@@ -43,12 +43,8 @@ class LayoutSearch {
         quick_(quick),
         goal_(goal),
         workers_(workers),
-        estimators_(fabric, space.model(), workers.threads(), goal.in_lockstep || fabric.cluster().site_count() > 1) {
-    const std::vector<Rank> ranks = placed_ranks(fabric);
-    while (working_gpus_ < std::ssize(ranks) && fabric.speed(ranks[working_gpus_]) > 0) {
-      ++working_gpus_;
-    }
-  }
+        estimators_(fabric, space.model(), workers.threads(), goal.in_lockstep || fabric.cluster().site_count() > 1),
+        working_gpus_(std::ssize(working_ranks(fabric))) {}
 
   SearchResult run(std::span<const Split> splits) {
     for (const Split& split : splits) {
@@ -254,7 +250,7 @@ class LayoutSearch {
   const SearchGoal& goal_;
   const Workers& workers_;
   Estimators estimators_;
-  int working_gpus_ = 0;  ///< before the first that has failed
+  Count working_gpus_;
   std::array<std::vector<Prospect>, search_steps> queues_;
   std::vector<Finalist> finalists_;
   SearchResult result_;

@@ -61,8 +61,9 @@ Training without_layout(Training training) {
 int Width::data_unit() const { return expert * expert_tensor / std::gcd(expert * expert_tensor, tensor * context); }
 
 int usable_gpus(const Cluster& cluster) {
-  if (cluster.placement.kind == JobPlacement::Kind::listed) {
-    return static_cast<int>(placed_ranks(Fabric(cluster)).size());
+  if (cluster.placement.kind == JobPlacement::Kind::listed ||
+      std::ranges::any_of(cluster.degraded, &DegradedPart::fails_gpus)) {
+    return static_cast<int>(working_ranks(Fabric(cluster)).size());
   }
   int gpus = 0;
   for (const NodeGroup& group : node_groups(with_defaults(cluster))) {

@@ -148,7 +148,7 @@ class LayoutSpace {
   bool sites_train_apart_ = false;
 };
 
-/// The GPUs that the cluster's placement gives a job.
+/// The GPUs that the cluster's placement gives a job, without the nodes that have a failed one.
 int usable_gpus(const Cluster& cluster);
 
 /// Throws unless the scenario trains one model.

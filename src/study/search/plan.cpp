@@ -49,7 +49,7 @@ int oddities_of(const Split& split, const Model& model, int gpus) {
 
 std::optional<JobResult> plainest_as_good(const Fabric& fabric, const LayoutSpace& space, const QuickBound& quick,
                                           std::span<const Split> splits, const Plan& plan, const Workers& workers) {
-  const auto oddities = [&](const Split& split) { return oddities_of(split, space.model(), fabric.rank_count()); };
+  const auto oddities = [&](const Split& split) { return oddities_of(split, space.model(), plan.cluster_gpus); };
   const JobResult& best = plan.rows.front();
   const SearchGoal goal{.slowest = pace_of(best) * (1 + margin_between(best, best))};
   for (int level = 0; level < oddities(split_of(best)); ++level) {
@@ -85,6 +85,9 @@ bool same_layout(const JobResult& a, const JobResult& b) {
 Plan plan(const Scenario& scenario, const SearchOptions& options, std::size_t top, const Workers& workers) {
   require_model(scenario);
   const Fabric fabric(scenario.cluster);
+  if (usable_gpus(scenario.cluster) == 0) {
+    throw InputError("cluster.degraded", "every node has a failed GPU, so none is left to plan on; add nodes");
+  }
   const LayoutSpace space(scenario.cluster, workload_of(scenario.workload), options, usable_gpus(scenario.cluster));
   const QuickBound quick(scenario.cluster, space, workers);
   const std::vector<Split> splits = space.splits();

@@ -18,7 +18,8 @@ class SizeSearch {
   /// A figure that depends on the number of nodes.
   using PaceLimit = std::function<Pace(int)>;
 
-  /// The scenario has one kind of node. Its degraded parts are left out, as they belong to one size.
+  /// The scenario has one kind of node. A node with a failed GPU counts in the size and does no work; slow parts are
+  /// left out, as they belong to one size.
   SizeSearch(const Scenario& scenario, const SearchOptions& options, int most_gpus, const Workers& workers);
 
   const LayoutSpace& space() const { return space_; }
@@ -45,6 +46,7 @@ class SizeSearch {
   Cluster cluster_;
   Operations operations_;
   int node_gpus_;
+  std::vector<int> failed_nodes_;  ///< in order
   LayoutSpace space_;
   QuickBound quick_;
   std::map<int, std::vector<Split>> splits_;  ///< by the nodes that they use

@@ -61,7 +61,7 @@ TEST(ImportNvidiaSmi, LinksThatAreDownBecomeADegradedPart) {
               Contains(HasSubstr("GPU 5 has 9 of its 18")));
   const Cluster cluster = imported_cluster(table, {"cluster.node.gpu=h100-sxm"});
   ASSERT_EQ(cluster.degraded.size(), 1);
-  EXPECT_EQ(cluster.degraded[0].nvlink, 5);
+  EXPECT_EQ(cluster.degraded[0].nvlink.value_or(IndexList()).indices, std::vector{5});
   EXPECT_EQ(cluster.degraded[0].speed, 0.5);
 }
 

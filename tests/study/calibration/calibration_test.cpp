@@ -148,7 +148,7 @@ TEST(Calibration, NoiseNeverRaisesTheHeldOutError) {
 TEST(Calibration, AFaultIsReportedAndNotFittedUnlessForced) {
   const Cluster cluster = cluster_to_calibrate("dgx-a100");
   Cluster truth = cluster;
-  truth.degraded = {{.nic = 3, .speed = 0.25}};
+  truth.degraded = {{.nic = IndexList{{3}}, .speed = 0.25}};
   const MeasuredRun run = run_measured_on(truth, 4, Operation::all_gather);
   const ClusterCalibration calibration = calibrate_cluster(cluster, {run});
   EXPECT_THAT(calibration.warnings, Contains(HasSubstr("a fault to find")));

@@ -46,12 +46,15 @@ void JoinedSites::add_site(Cluster alone, int first_node, SwitchCounts& counted)
   const SwitchCounts before = counted;
   counted.leaves += network->is_direct() ? accesses : parts.switches_of(SwitchLevel::leaf);
   counted.spines += parts.switches_of(SwitchLevel::spine);
-  const auto own_number = [](std::optional<int> number, Count first, Count end) {
-    return number >= first && number < end ? std::optional(static_cast<int>(*number - first)) : std::nullopt;
+  const auto keep_own = [](std::optional<IndexList>& numbers, Count first, Count end) {
+    if (numbers) {
+      std::erase_if(numbers->indices, [&](int number) { return number < first || number >= end; });
+      std::ranges::for_each(numbers->indices, [&](int& number) { number -= static_cast<int>(first); });
+    }
   };
   for (DegradedPart& part : degraded) {
-    part.leaf = own_number(part.leaf, before.leaves, counted.leaves);
-    part.spine = own_number(part.spine, before.spines, counted.spines);
+    keep_own(part.leaf, before.leaves, counted.leaves);
+    keep_own(part.spine, before.spines, counted.spines);
   }
   if (!degraded.empty()) {
     alone.degraded = std::move(degraded);

@@ -34,10 +34,11 @@ std::map<int, double> degraded_switches(const Cluster& cluster, SwitchLevel leve
   std::map<int, double> speeds;
   for (std::size_t index = 0; index < cluster.degraded.size(); ++index) {
     const DegradedPart& part = cluster.degraded[index];
-    if (const std::optional<int> number = is_leaf ? part.leaf : part.spine) {
-      check_part_index(*number, count, is_leaf ? "leaves" : "spines",
+    for (const IndexList named = (is_leaf ? part.leaf : part.spine).value_or(IndexList());
+         const int number : named.indices) {
+      check_part_index(number, count, is_leaf ? "leaves" : "spines",
                        fmt::format("cluster.degraded.{}.{}", index, name_of(level)));
-      speeds[*number] = part.speed;
+      speeds[number] = part.speed_of(number, cluster.speed_seed());
     }
   }
   return speeds;
