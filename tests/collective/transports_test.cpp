@@ -95,6 +95,14 @@ TEST(Pcie, PeerToPeerThroughTheRootComplexReplacesStaging) {
   EXPECT_LT(rate_at("PHB"), 30);  // the two switches are on two sockets
 }
 
+TEST(Pcie, GpusThatStageThroughOneSocketShareItsMemory) {
+  // Four RTX PRO 6000s on one socket reach 13.1 GB/s (mghpcc/aicr-benchmarks), and each byte crosses memory twice.
+  const std::string node = "node: {gpu: rtx-pro-6000, gpus: 8, pcie: {host_memory: 105 GB/s}}";
+  for (const Operation operation : {Operation::all_reduce, Operation::all_to_all, Operation::send_recv}) {
+    EXPECT_NEAR(bus_bandwidth_on(node + ", gpus_per_node: 4", {operation, 8 * gibibyte}), 13.1, 0.1);
+  }
+}
+
 TEST(Tree, OfTwoLoneGpusFillsTheirNics) {
   // NVIDIA/nccl-tests#232
   EXPECT_NEAR(bus_bandwidth_on("node: dgx-h100, nodes: 2, gpus_per_node: 1",

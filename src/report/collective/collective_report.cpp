@@ -31,8 +31,14 @@ std::string collective_answer(const Fabric& fabric, const CollectiveRun& run) {
     reason = fmt::format("the fullest link is {} ({}, {} of payload)", fabric.link_name(*largest.full_link),
                          fabric.link_kind(*largest.full_link), human(fabric.capacity(*largest.full_link)));
   }
-  return fmt::format("{} takes {}, a bus bandwidth of {}; {}.", human(largest.size), human(largest.time),
-                     human(largest.bus_bandwidth), reason);
+  std::string answer = fmt::format("{} takes {}, a bus bandwidth of {}; {}.", human(largest.size), human(largest.time),
+                                   human(largest.bus_bandwidth), reason);
+  if (constexpr double noticeable = 0.99;
+      largest.without_collisions.value_or(largest.time) < noticeable * largest.time) {
+    answer += fmt::format(" Hashed flows collide on its cables: spread evenly, they would take {}.",
+                          human(largest.without_collisions.value_or(largest.time)));
+  }
+  return answer;
 }
 
 std::string range_in_microseconds(const TimeRange& range) {
@@ -81,6 +87,9 @@ Report collective_report(const Fabric& fabric, const Collective& collective, con
                                       {"fastest_algorithm", name_of(result.fastest.algorithm)},
                                       {"fastest_protocol", name_of(result.fastest.protocol)},
                                       {"fastest_time_s", result.fastest.time.value()}});
+    if (result.without_collisions) {
+      report.json["results"].back()["time_without_collisions_s"] = result.without_collisions->value();
+    }
   }
   report.blocks.emplace_back(std::move(table));
   if (run.own_algorithm) {

@@ -7,6 +7,7 @@
 #include "core/argument.hpp"
 #include "core/format.hpp"
 #include "fabric/ranks.hpp"
+#include "study/collective/hashing_draws.hpp"
 
 namespace fabricsim {
 namespace {
@@ -61,6 +62,7 @@ CollectiveRun run_collective(const Fabric& fabric, std::vector<Rank> ranks, Coll
                     .islands = profile.islands};
   TrafficPlanner planner(fabric);
   LoneTimer timer(planner, ranks);
+  HashingDraws draws(fabric, ranks);
   for (const Bytes size : sizes) {
     const Progress piece = progress.piece(run.results.size(), sizes.size());
     piece.report(0);
@@ -90,6 +92,7 @@ CollectiveRun run_collective(const Fabric& fabric, std::vector<Rank> ranks, Coll
     };
     explain_collective(result, timer, resized(Bytes{}));
     result.range = collective_range(fabric.cluster(), profile, result.time, timer.time(resized(many * size)) / many);
+    draws.account_for(result);
   }
   return run;
 }

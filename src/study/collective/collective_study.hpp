@@ -22,6 +22,7 @@ struct TimedCollective {
   Bytes size;
   Seconds time;
   TimeRange range;
+  std::optional<Seconds> without_collisions;  ///< where hashed flows meet on a cable, if they were spread evenly
   Traffic traffic;
   Bandwidth algorithm_bandwidth;
   Bandwidth bus_bandwidth;

@@ -99,6 +99,7 @@ CollectiveRun run_own_algorithm(const Fabric& fabric, const std::vector<Rank>& r
 
     const Timeline timeline = simulated(result.size, progress.piece(index, sizes.size()));
     result.time = timeline.end;
+    result.without_collisions.reset();
     result.range = collective_range(fabric.cluster(), profile, result.time, std::max(result.time - latency, Seconds{}));
     result.traffic.protocol = program.protocol;
     result.traffic.sms = most_blocks(program);

@@ -45,6 +45,20 @@ TEST(CollectiveRange, IsWideWhereLatencyRulesAndNarrowWhereTheLinksDo) {
   EXPECT_GT(width("node: dgx-h100, nodes: 4", kibibyte), width("node: dgx-h100", kibibyte));
 }
 
+TEST(CollectiveRange, OfAHashedRingHoldsItsDraws) {
+  // Each of two leaves throws two flows at its two uplinks. In one draw of four both part, and in the others two meet.
+  const std::string tree =
+      "node: {base: dgx-h100, nics: 2}, nodes: 2, network: {kind: roce, topology: fat-tree, nodes_per_leaf: 1";
+  const Collective ring{Operation::all_reduce, 64 * gibibyte, Algorithm::ring};
+  const TimedCollective even = timed_on(tree + "}", ring);
+  const TimedCollective hashed = timed_on(tree + ", routing: ecmp, flows_per_nic: 1}", ring);
+  EXPECT_EQ(even.without_collisions, std::nullopt);
+  EXPECT_NEAR(hashed.without_collisions.value() / even.time, 1, 1e-6);
+  EXPECT_NEAR(hashed.time / even.time, 1.75, 0.15);
+  EXPECT_NEAR(hashed.range.low / even.time, 1, 0.05);
+  EXPECT_NEAR(hashed.range.high / even.time, 2.1, 0.1);
+}
+
 TEST(BetterChoice, IsWhatForcingItGives) {
   // NCCL's model knows nothing of Slingshot's slow short messages, and keeps to LL.
   const std::string alps = "node: gh200-quad, nodes: 8, network: {kind: slingshot}";
