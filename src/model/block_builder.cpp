@@ -80,10 +80,10 @@ void BlockBuilder::norm(Count rows, Count width) {
   keep(setup_.activations(rows, width));
 }
 
-void BlockBuilder::exchange(Peers peers, Operation operation, Bytes size, std::optional<TokenRouting> routing) {
+void BlockBuilder::exchange(Peers peers, Operation operation, Bytes size) {
   if (setup_.sharding.size_of(peers) > 1) {
-    block_.forward.emplace_back(Exchange{peers, operation, size, false, routing});
-    block_.backward.emplace_back(Exchange{peers, mirror_of(operation), size, false, routing});
+    block_.forward.emplace_back(Exchange{peers, operation, size});
+    block_.backward.emplace_back(Exchange{peers, mirror_of(operation), size});
   }
 }
 

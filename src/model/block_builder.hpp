@@ -49,7 +49,7 @@ class BlockBuilder {
   void dedicated(double passes, Bytes forward_traffic, Bytes backward_traffic, double host_calls = 1);
   void norm(Count rows, Count width);
   /// A collective whose backward pass is its mirror image.
-  void exchange(Peers peers, Operation operation, Bytes size, std::optional<TokenRouting> routing = {});
+  void exchange(Peers peers, Operation operation, Bytes size);
   void linear(const Linear& linear);
 
   /// A memory-bound kernel as the framework runs it.

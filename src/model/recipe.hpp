@@ -102,6 +102,7 @@ struct Recipe {
   bool overlaps_experts = false;  ///< another micro-batch hides the experts' all-to-alls
   double expert_share = 1;
   bool deduplicate_dispatch = false;
+  bool narrow_dispatch = false;
   bool shard_logits = true;
   double expert_imbalance = 1;
 

@@ -6,6 +6,8 @@ supports:
   schedules: [1f1b, interleaved, zero-bubble, dualpipe]
   zero: [0, 1]
 overlap: {experts: true, expert_share: 1}
+communication:
+  narrow_dispatch: true  # section 3.3.3
 host:
   expert_launch: 0 us  # one kernel runs all of a GPU's experts
 memory:

@@ -30,6 +30,21 @@ std::optional<TokenRouting> token_routing(const LayerSetup& setup) {
   return setup.recipe.deduplicate_dispatch ? std::optional(routing) : std::nullopt;
 }
 
+/// A dispatch and a combine. Tokens on their way to a GEMM may travel in its precision; what is summed travels wide.
+struct TokenExchanges {
+  Exchange fed;
+  Exchange summed;
+};
+
+TokenExchanges token_exchanges(const LayerSetup& setup, double share, bool in_background) {
+  const Recipe& recipe = setup.recipe;
+  const Exchange summed{Peers::expert, Operation::all_to_all, share * dispatch_size(setup), in_background,
+                        token_routing(setup)};
+  Exchange fed = summed;
+  fed.size *= recipe.narrow_dispatch ? element_size(recipe.matmul) / element_size(recipe.wide) : 1;
+  return {fed, summed};
+}
+
 void add_experts(BlockBuilder& block) {
   const LayerSetup& setup = block.setup();
   const Model& model = setup.model;
@@ -43,9 +58,12 @@ void add_experts(BlockBuilder& block) {
   const Bytes own = setup.activations(tokens, width);
   const Bytes permuted = static_cast<double>(model.active_experts()) * own;
   const Bytes received = setup.activations(rows * local_experts, width);
-  const auto all_to_all = [&] {
-    if (const double exposed = setup.recipe.overlaps_experts ? 1 - setup.recipe.expert_share : 1; exposed > 0) {
-      block.exchange(Peers::expert, Operation::all_to_all, exposed * dispatch_size(setup), token_routing(setup));
+  const double exposed = setup.recipe.overlaps_experts ? 1 - setup.recipe.expert_share : 1;
+  const TokenExchanges exchanges = token_exchanges(setup, exposed, false);
+  const auto all_to_all = [&](const Exchange& forward, const Exchange& backward) {
+    if (exposed > 0 && sharding.expert > 1) {
+      block.forward({forward});
+      block.backward({backward});
     }
   };
   // What arrives is in order of its sender, and a grouped GEMM needs it in order of its expert. A token that
@@ -65,14 +83,14 @@ void add_experts(BlockBuilder& block) {
     block.linear({tokens, model.hidden, width});
   }
   block.dedicated(setup.recipe.kernels.routing_passes, own + permuted, own + permuted);
-  all_to_all();
+  all_to_all(exchanges.fed, exchanges.summed);
   block.exchange(Peers::expert_tensor, Operation::all_gather, received);
   block.dedicated(setup.recipe.kernels.routing_passes, regrouping, regrouping);
   add_two_matrices(block, {rows, width, 0, Split::none, local_experts},
                    {rows, ceil_div(model.expert_width(), sharding.expert_tensor), width, Split::none, local_experts});
   block.dedicated(setup.recipe.kernels.routing_passes, regrouping, regrouping);
   block.exchange(Peers::expert_tensor, Operation::reduce_scatter, received);
-  all_to_all();
+  all_to_all(exchanges.summed, exchanges.fed);
   block.dedicated(setup.recipe.kernels.routing_passes, own + permuted, own + permuted);
   if (model.expert_latent) {
     block.linear({tokens, width, model.hidden});
@@ -86,11 +104,7 @@ Program hidden_expert_traffic(const LayerSetup& setup) {
   if (!setup.recipe.overlaps_experts || setup.sharding.expert == 1) {
     return {};
   }
-  // What feeds a GEMM travels in its precision; what is summed travels wide (DeepSeek-V3, arXiv 2412.19437).
-  const Exchange summed{Peers::expert, Operation::all_to_all, setup.recipe.expert_share * dispatch_size(setup), true,
-                        token_routing(setup)};
-  Exchange fed = summed;
-  fed.size *= element_size(setup.recipe.matmul) / element_size(setup.recipe.wide);
+  const auto [fed, summed] = token_exchanges(setup, setup.recipe.expert_share, true);
   return {fed, summed};
 }
 

@@ -105,6 +105,9 @@ Keys keys_of(FrameworkCommunication& communication) {
       key("scatter_sends", communication.scatter_sends,
           "Without sequence parallelism, each tensor rank sends a slice, and the next stage gathers them."),
       key("balance_stages", communication.balance_stages, "The last stage gives up layers to make up for the loss."),
+      key("narrow_dispatch", communication.narrow_dispatch,
+          "In fp8 or fp4, tokens and their gradients travel to the experts in that precision. They return in 16 bits.")
+          .by_default("as `overlap.experts`"),
       key("deduplicate_dispatch", communication.deduplicate_dispatch,
           "DeepEP: a token travels once to each GPU or NVLink domain, however many of its experts are there."),
       key("narrow_gathers", communication.narrow_gathers,

@@ -63,6 +63,7 @@ struct FrameworkCommunication {
   bool scatter_sends = false;
   bool balance_stages = false;
   bool deduplicate_dispatch = false;
+  std::optional<bool> narrow_dispatch;
   bool narrow_gathers = false;
 };
 

@@ -63,6 +63,7 @@ Recipe recipe_of(const Setup& setup) {
                 .overlaps_experts = framework.overlap.experts && !rule_of(setup.layout.schedule).pairs_passes,
                 .expert_share = framework.overlap.expert_share,
                 .deduplicate_dispatch = framework.communication.deduplicate_dispatch,
+                .narrow_dispatch = framework.communication.narrow_dispatch.value_or(framework.overlap.experts),
                 .shard_logits = framework.communication.shard_logits,
                 .expert_imbalance = training.expert_imbalance,
                 .lora = training.lora,

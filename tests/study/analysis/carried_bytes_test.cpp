@@ -18,26 +18,39 @@ Bytes reported_on(const Simulation& simulation, const std::string& kind) {
   return link == simulation.busiest_links.end() ? Bytes{} : link->bytes;
 }
 
-/// What one of a DGX's eight NICs sends of one collective on `nodes` nodes with `each` ranks in each, by the textbook.
-Bytes nic_closed_form(const Collective& collective, const Traffic& traffic, int nodes, int each) {
+/// What a GPU of a DGX sends through its NIC, and through its NVLinks.
+struct Sent {
+  Bytes nic;
+  Bytes nvlink;
+};
+
+/// Of one collective on `nodes` nodes with `each` ranks in each, by the textbook.
+Sent closed_form(const Collective& collective, const Traffic& traffic, int nodes, int each) {
   const double ranks = nodes * each;
   const std::map<Protocol, double> with_flags{{Protocol::ll, 2}, {Protocol::ll128, 128.0 / 120}, {Protocol::simple, 1}};
   const Bytes size = collective.size * with_flags.at(traffic.protocol);
   const double passes = collective.operation == Operation::all_reduce ? 2 : 1;
+  const double to_other_nodes = (nodes - 1.0) / nodes;
+  const double to_other_gpus = (each - 1.0) / each;
+  const Bytes up_the_tree = nodes > 1 ? size * std::min(nodes, 4) / 2 / each : Bytes{};
   switch (traffic.algorithm) {
     case Algorithm::ring:
-    case Algorithm::pat:
-      return size * passes * (ranks - 1) / ranks / each;
-    case Algorithm::tree:
-    case Algorithm::nvls_tree:
-      return size * std::min(nodes, 4) / 2 / each;
-    case Algorithm::direct:
-      return collective.operation == Operation::all_to_all ? size * (nodes - 1) / nodes : size;
-    case Algorithm::high_throughput: {
-      // A token's eight experts are drawn from four nodes, and it travels once to each other node that has any.
-      const double copies = 4 * (1 - std::pow(0.75, 8)) * (nodes - 1) / nodes;
-      return size / 8 * copies;
+    case Algorithm::pat: {
+      // A ring leaves through the NIC that it came in by, so its last GPU too sends over NVLink.
+      const Bytes edge = size * passes * (ranks - 1) / ranks;
+      return {nodes > 1 ? edge / each : Bytes{}, each > 1 ? edge : Bytes{}};
     }
+    case Algorithm::tree:
+      return {up_the_tree, 2 * size * to_other_gpus};
+    case Algorithm::nvls:
+    case Algorithm::nvls_tree:
+      return {up_the_tree, size * (each + 1) / each};
+    case Algorithm::direct:  // an all-to-all, whose messages change rail over NVLink
+      return {size * to_other_nodes, size * to_other_gpus};
+    case Algorithm::high_throughput:
+      // A token's eight experts are drawn from four nodes. It travels once to each node, and each GPU, that has any.
+      return {size / 8 * 4 * (1 - std::pow(3.0 / 4, 8)) * to_other_nodes,
+              size / 8 * 32 * (1 - std::pow(31.0 / 32, 8)) * to_other_gpus};
     default:
       ADD_FAILURE() << name_of(traffic.algorithm);
       return {};
@@ -45,21 +58,41 @@ Bytes nic_closed_form(const Collective& collective, const Traffic& traffic, int 
 }
 
 /// The sum of those over a step with no pipeline, all of whose groups are like the first.
-Bytes nic_closed_form(const Fabric& fabric, const TaskGraph& graph) {
+Sent closed_form(const Fabric& fabric, const TaskGraph& graph) {
   const Timeline timeline = run_graph(fabric, graph);
-  Bytes sum;
+  Sent sum;
   for (TaskId task = 0; task < graph.task_count(); ++task) {
     if (const auto* collective = std::get_if<Collective>(&graph.work(task).action)) {
       const Group group = graph.teams()[graph.work(task).team].group(0);
       const auto each =
           static_cast<int>(std::ranges::count_if(group, [&](Rank rank) { return fabric.node_of(rank) == 0; }));
-      const int nodes = static_cast<int>(group.size()) / each;
-      if (nodes > 1) {
-        sum += nic_closed_form(*collective, timeline.lanes[graph.work_id(task)].front().traffic, nodes, each);
-      }
+      const Sent sent = closed_form(*collective, timeline.lanes[graph.work_id(task)].front().traffic,
+                                    static_cast<int>(group.size()) / each, each);
+      sum = {sum.nic + sent.nic, sum.nvlink + sent.nvlink};
     }
   }
   return sum;
+}
+
+/// On every GPU's NIC and NVLinks, and in what the report says of the busiest.
+void expect_closed_forms(const std::string& job) {
+  SCOPED_TRACE(job);
+  const Scenario scenario = scenario_from(job);
+  const Fabric fabric(scenario.cluster);
+  const Simulation simulation = simulate(scenario);
+  const Sent expected = closed_form(fabric, simulation.graph);
+  EXPECT_NEAR(reported_on(simulation, "NIC") / expected.nic, 1, 1e-6);
+  const std::vector<Bytes> carried = carried_bytes(fabric, simulation.graph);
+  const NodeWiring& wiring = fabric.wiring(0);
+  for (Rank rank = 0; rank < fabric.rank_count(); ++rank) {
+    const LinkId first = fabric.place(rank / 8).first_link;
+    for (const LinkId nic : {wiring.nic_out(rank % 8), wiring.nic_in(rank % 8)}) {
+      ASSERT_NEAR(carried[first + nic] / expected.nic, 1, 1e-6) << rank;
+    }
+    for (const LinkId nvlink : wiring.nvlinks_of(rank % 8)) {
+      ASSERT_NEAR(carried[first + nvlink] / expected.nvlink, 1, 1e-6) << rank;
+    }
+  }
 }
 
 TEST(CarriedBytes, OfRandomTrainingStepsAreTheirClosedForms) {
@@ -75,10 +108,7 @@ TEST(CarriedBytes, OfRandomTrainingStepsAreTheirClosedForms) {
            "}}\n";
     job += "training: {framework: megatron, sequence: 1024, global_batch: 64, zero: " + one_of({"0", "1"});
     job += ", parallel: {" + one_of({"tensor: 1", "tensor: 4", "tensor: 8", "expert: 8", "expert: 16"}) + "}}";
-    const Scenario scenario = scenario_from(job);
-    const Simulation simulation = simulate(scenario);
-    EXPECT_NEAR(reported_on(simulation, "NIC") / nic_closed_form(Fabric(scenario.cluster), simulation.graph), 1, 1e-6)
-        << job;
+    expect_closed_forms(job);
   }
 }
 
@@ -96,12 +126,24 @@ training: {sequence: 1024, global_batch: 32, parallel: {tensor: 2, pipeline: 2}}
 }
 
 TEST(CarriedBytes, OfDeepSeekV3AreItsTokensAndItsWeights) {
-  const Scenario scenario = scenario_from(R"(
+  expect_closed_forms(R"(
 cluster: {node: hgx-h800, nodes: 8}
 model: {base: deepseek-v3, layers: 5}
 training: {framework: deepseek, precision: fp8, sequence: 4096, global_batch: 256, parallel: {expert: 64}})");
-  const Simulation simulation = simulate(scenario);
-  EXPECT_NEAR(reported_on(simulation, "NIC") / nic_closed_form(Fabric(scenario.cluster), simulation.graph), 1, 1e-6);
+}
+
+TEST(CarriedBytes, DeepSeekV3DispatchesInFp8UnderAnySchedule) {
+  const auto nic_bytes = [](const std::vector<std::string>& settings) {
+    return reported_on(simulate(scenario_from("base: deepseek-v3", settings)), "NIC");
+  };
+  // 120 micro-batches of 4,096 tokens pass four layers, forward and backward. Each token of 7,168 values goes to 3.6
+  // nodes, an eighth of them its own, and saves a byte a value on one way of two.
+  const Bytes saved(120.0 * 4096 * 4 * 2 * 7168 * 4 * (1 - std::pow(0.75, 8)) * 7 / 8);
+  for (const std::string schedule : {"training.schedule=dualpipe", "training.schedule=1f1b"}) {
+    const Bytes wide =
+        nic_bytes({schedule, "training.framework={base: deepseek, communication: {narrow_dispatch: false}}"});
+    EXPECT_NEAR((wide - nic_bytes({schedule})) / saved, 1, 0.01) << schedule;
+  }
 }
 
 TEST(CarriedBytes, HalvingDeepSeekV3sNicsAddsNoMoreThanTheirBusyTime) {
@@ -111,6 +153,7 @@ TEST(CarriedBytes, HalvingDeepSeekV3sNicsAddsNoMoreThanTheirBusyTime) {
   // A NIC of 400 Gb/s moves 43 to 49 GB/s of tokens (deepseek-ai/DeepEP).
   EXPECT_LT(added, reported_on(usual, "NIC") / (43 * gigabyte_per_second));
   EXPECT_GT(added, 0.05 * usual.jobs[0].step_time);
+  EXPECT_LT(added, 0.35 * usual.jobs[0].step_time);
 }
 
 }  // namespace
