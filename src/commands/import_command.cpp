@@ -13,6 +13,10 @@ Report run_import(Invocation& invocation) {
   Report report{.json = document_json(imported.document), .verbatim = with_options_named(imported.yaml)};
   report.json["assumed"] = imported.assumptions;
   report.json["warnings"] = imported.warnings;
+  report.json["not_modelled"] = imported.unmodelled;
+  if (imported.step_time) {
+    report.json["measured_step_time_s"] = imported.step_time->value();
+  }
   report.json["yaml"] = report.verbatim;
   return report;
 }
@@ -21,10 +25,10 @@ Report run_import(Invocation& invocation) {
 
 Command import_command() {
   return {.name = "import",
-          .summary = "Write YAML from nvidia-smi topo -m, NCCL's XML, Slurm's topology.conf or a config.json",
+          .summary = "Write YAML from a launch script or log, a config.json, or a node's or network's own files",
           .example = "fabricsim import topo.txt --set cluster.node.gpu=h100-sxm --output cluster.yaml",
           .options = {{.name = "FILE",
-                       .help = "A node's file, a network's, a model's, or one of each",
+                       .help = "A node's file, a network's, a model's, a launcher's, or one of each",
                        .required = true,
                        .repeats = true},
                       set_option()},

@@ -33,6 +33,12 @@ inline constexpr Count log_rows = 100'000;              ///< results in one log
 inline constexpr Count trace_bytes = Count{256} << 20;  ///< of one rank's Chakra trace, unpacked
 inline constexpr Count trace_nodes = 4'000'000;         ///< over all ranks
 
+inline constexpr Count launch_file_bytes = Count{1} << 20;  ///< a launch script, or a launcher's TOML, JSON or YAML
+inline constexpr std::size_t script_work_bytes = std::size_t{16} << 20;  ///< all that a script's words expand to
+inline constexpr Count script_depth = 64;                                ///< of its blocks, calls and expansions
+inline constexpr Count pattern_letters = 8'192;  ///< in a pattern of layers, with its repeats written out
+inline constexpr Count toml_dots = 8'192;
+
 inline constexpr Count msccl_bytes = Count{32} << 20;  ///< of one MSCCL algorithm's XML
 inline constexpr Count msccl_gpus = 1'024;
 inline constexpr Count msccl_blocks = 4'096;  ///< thread blocks, over all GPUs

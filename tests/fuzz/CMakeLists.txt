@@ -1,6 +1,7 @@
 set(FABRICSIM_FUZZ_SECONDS 300 CACHE STRING "How long each fuzz test runs")
 find_package(fmt REQUIRED)
 find_package(pugixml REQUIRED)
+find_package(tomlplusplus REQUIRED)
 find_package(yaml-cpp REQUIRED)
 find_package(ZLIB REQUIRED)
 
@@ -24,6 +25,8 @@ fuzz_library(fuzz_chakra input/chakra/chakra_*.cpp input/chakra/gzip.cpp graph/t
              workload/trace/trace_steps.cpp)
 fuzz_library(fuzz_msccl input/msccl/*.cpp workload/msccl/step_order.cpp workload/msccl/*_check.cpp
              graph/topological_order.cpp)
+fuzz_library(fuzz_launch input/launch/shell/*.cpp input/launch/megatron/*.cpp input/launch/tool_settings.cpp
+             input/launch/launched_job.cpp input/launch/*toml*.cpp input/launch/*_json.cpp input/launch/*_yaml.cpp)
 fuzz_library(fuzz_kernel gpu/kernels/kernel_spec.cpp)
 fuzz_library(fuzz_keys scenario/keys/*_keys.cpp scenario/bind.cpp scenario/key_range.cpp scenario/origins.cpp
              input/catalog.cpp input/key_lookup.cpp input/key_reader.cpp input/preset.cpp input/scalar_reader.cpp
@@ -32,6 +35,7 @@ target_link_libraries(fuzz_yaml PUBLIC fuzz_text yaml-cpp)
 target_link_libraries(fuzz_formats PUBLIC fuzz_text pugixml::pugixml)
 target_link_libraries(fuzz_chakra PUBLIC fuzz_yaml ZLIB::ZLIB)
 target_link_libraries(fuzz_msccl PUBLIC fuzz_text pugixml::pugixml)
+target_link_libraries(fuzz_launch PUBLIC fuzz_yaml tomlplusplus::tomlplusplus)
 target_link_libraries(fuzz_kernel PUBLIC fuzz_text)
 target_link_libraries(fuzz_keys PUBLIC fuzz_yaml)
 target_compile_definitions(fuzz_keys INTERFACE FABRICSIM_SOURCE="${PROJECT_SOURCE_DIR}")
@@ -53,11 +57,16 @@ endfunction()
 
 fuzzer(chakra chakra fuzz_chakra)
 fuzzer(config config fuzz_keys)
+fuzzer(deepspeed deepspeed fuzz_launch)
 fuzzer(kernel_spec kernel-spec fuzz_kernel)
+fuzzer(megatron_log megatron-log fuzz_launch)
+fuzzer(megatron_script megatron-script fuzz_launch)
 fuzzer(msccl msccl fuzz_msccl)
 fuzzer(nccl_log nccl-tests fuzz_formats)
 fuzzer(nccl_topology nccl-topology fuzz_formats)
+fuzzer(nemo nemo fuzz_launch)
 fuzzer(nvidia_smi nvidia-smi fuzz_formats)
 fuzzer(quantities quantities fuzz_text)
 fuzzer(scenario scenario fuzz_keys)
 fuzzer(slurm slurm fuzz_formats)
+fuzzer(torchtitan torchtitan fuzz_launch)

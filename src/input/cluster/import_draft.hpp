@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -23,6 +24,14 @@ class ImportDraft {
 
   /// Whether a `--set` gives the key, or something inside it.
   bool user_sets(std::string_view key) const;
+  /// Whether a `--set` puts a preset or a file in the key's place.
+  bool user_replaces(std::string_view key) const { return replacement(key) != settings_.end(); }
+  /// Removes that setting, so that the files can write over its preset.
+  std::optional<Setting> take_preset(std::string_view key);
+  /// The same, and writes its preset at once.
+  void adopt(std::string_view key);
+  /// Whether a file has given this section.
+  bool holds(std::string_view section) const { return document_.find(section) != nullptr; }
   /// Notes what a file left open, unless the user set that key.
   void assume(std::string_view key, std::string text);
   void warn(std::string text) { warnings_.push_back(std::move(text)); }
@@ -34,7 +43,12 @@ class ImportDraft {
   const std::vector<std::string>& assumptions() const { return assumptions_; }
   const std::vector<std::string>& warnings() const { return warnings_; }
 
+  std::vector<std::string> unmodelled;  ///< settings that change time or memory, and that no key stands for
+  std::optional<Seconds> step_time;     ///< that a log measured
+
  private:
+  std::vector<Setting>::const_iterator replacement(std::string_view key) const;
+
   const Catalog& catalog_;
   std::vector<Setting> settings_;
   Tree document_{.kind = Tree::Kind::mapping};
