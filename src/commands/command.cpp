@@ -1,6 +1,7 @@
 #include "commands/command.hpp"
 
 #include "core/argument.hpp"
+#include "input/gpu_reader.hpp"
 
 namespace fabricsim {
 
@@ -31,6 +32,20 @@ Scenario Invocation::scenario(const std::string& source) {
   origins_ = read.origins;
   scenarios_.try_emplace(source, read);
   return read;
+}
+
+Gpu Invocation::gpu(const std::string& source, const std::vector<Setting>& changes) {
+  return gpus_.emplace_back(source, read_gpu(catalog(), source, changes)).second;
+}
+
+std::vector<std::pair<std::string, Gpu>> Invocation::gpus() const {
+  std::vector<std::pair<std::string, Gpu>> all = gpus_;
+  for (const auto& [source, scenario] : scenarios_) {
+    for (const NodeGroup& group : node_groups(scenario.cluster)) {
+      all.emplace_back("", group.node.gpu);
+    }
+  }
+  return all;
 }
 
 InputError Invocation::located(const InputError& error) const {

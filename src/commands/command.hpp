@@ -58,6 +58,11 @@ class Invocation : public Arguments {
   /// Those that `scenario` has read, by their source.
   const std::map<std::string, Scenario>& scenarios() const { return scenarios_; }
 
+  /// A GPU's file or preset, or a MIG slice of one.
+  Gpu gpu(const std::string& source, const std::vector<Setting>& changes = {});
+  /// Those that `gpu` has read, by their source, and then those of the scenarios, with none.
+  std::vector<std::pair<std::string, Gpu>> gpus() const;
+
   /// The error with the file and line of its key, where it lacks them, and with its options named.
   InputError located(const InputError& error) const;
 
@@ -65,6 +70,7 @@ class Invocation : public Arguments {
   const Context& context_;
   std::shared_ptr<const Origins> origins_;
   std::map<std::string, Scenario> scenarios_;
+  std::vector<std::pair<std::string, Gpu>> gpus_;
 };
 
 /// Help and shell completion are made from this. `run` touches nothing but its invocation.

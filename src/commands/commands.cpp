@@ -5,6 +5,7 @@
 #include "commands/common/correction_notices.hpp"
 #include "commands/common/provenance.hpp"
 #include "core/text.hpp"
+#include "report/gpu/chip_notices.hpp"
 
 namespace fabricsim {
 
@@ -57,6 +58,10 @@ Report run_command(const Command& command, Arguments arguments, const Context& c
   try {
     Report report = command.run(invocation);
     add_correction_notices(report, invocation);
+    // An answer with no title is a document, such as a scenario.
+    for (const auto& [source, gpu] : report.title.empty() ? decltype(invocation.gpus())() : invocation.gpus()) {
+      add_chip_notices(report, gpu);
+    }
     for (Block& block : report.blocks) {
       if (auto* paragraph = std::get_if<Paragraph>(&block)) {
         paragraph->text = with_options_named(paragraph->text);

@@ -13,7 +13,7 @@ Report run_gpu_command(Invocation& invocation) {
   const std::vector<ExportRule> rules = read_export_rules(catalog);
   if (invocation.has("GPU")) {
     const std::string source = invocation.text("GPU");
-    Report report = gpu_report(read_gpu(catalog, source, invocation.settings()));
+    Report report = gpu_report(invocation.gpu(source, invocation.settings()));
     // The rules class the whole chip, and not a MIG slice of it.
     std::error_code unreadable;
     const std::string chip = std::filesystem::exists(source, unreadable) ? source : source.substr(0, source.rfind(':'));

@@ -1,5 +1,4 @@
 #include "commands/command.hpp"
-#include "input/gpu_reader.hpp"
 #include "report/gpu/kernel_charts.hpp"
 #include "report/gpu/kernel_report.hpp"
 
@@ -7,7 +6,7 @@ namespace fabricsim {
 namespace {
 
 Report run_kernel_command(Invocation& invocation) {
-  const Gpu gpu = read_gpu(invocation.catalog(), invocation.text("GPU"), invocation.settings());
+  const Gpu gpu = invocation.gpu(invocation.text("GPU"), invocation.settings());
   std::vector<TimedKernel> kernels;
   for (const std::string& spec : invocation.texts("SPEC")) {
     try {

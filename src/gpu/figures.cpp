@@ -17,6 +17,7 @@ std::vector<Level> memory_levels(const Gpu& gpu) {
   }
   levels.push_back({"dram", gpu.memory.size, gpu.memory.bandwidth, gpu.memory.latency});
   levels.push_back({.name = "nvlink", .bandwidth = gpu.nvlink.total / 2});
+  levels.push_back({.name = "network_ports", .bandwidth = gpu.network_ports});
   levels.push_back({.name = "c2c", .bandwidth = gpu.c2c});
   levels.push_back({.name = "pcie", .bandwidth = pcie_bandwidth(gpu)});
   std::erase_if(levels, [](const Level& level) { return level.bandwidth == Bandwidth(); });

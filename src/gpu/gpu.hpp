@@ -39,6 +39,7 @@ struct Sm {
   bool sparsity = false;
   Staging staging = Staging::registers;
   int cluster = 1;
+  Bandwidth dram_bandwidth;  ///< that it is built to draw; only a typical SM, which is scaled to a datasheet, has one
 };
 
 struct Cache {
@@ -78,6 +79,27 @@ struct Mig {
   std::vector<std::string> profiles;  ///< such as `3g.40gb`
 };
 
+/// What large GEMMs sustain on chips that have so much math for their power.
+struct SustainedShare {
+  double teraflops_per_watt = 1;
+  double share = 1;  ///< of the peak
+};
+
+/// Totals in place of an SM's rates. Reading turns them into those, and leaves this empty.
+struct Datasheet {
+  std::map<Precision, FlopRate> peak;
+  std::optional<FlopRate> measured_gemm;
+  std::vector<SustainedShare> typical_gemms;
+};
+
+/// How well a description is known.
+struct Evidence {
+  std::vector<std::string> second_hand;  ///< figures, in words
+  std::vector<std::string> assumed;      ///< keys that are a typical chip's
+  double spread = 0;                     ///< half of the range of its kernels' times, as a natural logarithm
+  std::optional<double> measured_spread;
+};
+
 struct Gpu {
   std::string name;
   std::string architecture;  ///< `pascal`, `volta`, `ampere`, `ada`, `hopper`, `blackwell`, ...
@@ -100,6 +122,9 @@ struct Gpu {
   bool data_center = true;  ///< designed or marketed for data centers
   Mig mig;
   Libraries libraries;
+  Bandwidth network_ports;  ///< on the chip and besides `nvlink`, summed, in one direction
+  Datasheet datasheet;
+  Evidence evidence;
 };
 
 bool supports(const Gpu& gpu, Precision precision);

@@ -96,7 +96,7 @@ void KeyReader::read_section(const Key& key, Slot& slot, const Tree& tree, const
   const Tree* base = has_presets ? tree.find("base") : nullptr;
   if (base != nullptr) {
     load_preset(key, slot, *base, place);
-  } else if (!origins_.contains(place.key)) {
+  } else if (!start_brief(key, slot, tree, place) && !origins_.contains(place.key)) {
     load_default_preset(key, slot, place);
     origins_[place.key] = {tree.location, place.in_catalog, std::string(key.default_preset)};
   }
@@ -200,6 +200,9 @@ void KeyReader::load_preset(const Key& key, Slot& slot, const Tree& reference, c
   if (const Key* name = key_named(loaded, "name"); name != nullptr && section.find("name") == nullptr) {
     name->slot->parse(preset.name);
   }
+  if (preset.in_catalog) {
+    complete_brief(loaded, place);
+  }
   const Location& location = reference.location.file.empty() ? Location{reference.text} : reference.location;
   origins_[place.key] = {location, place.in_catalog, reference.text};
 }
@@ -224,13 +227,15 @@ void KeyReader::finish_value(const Key& key, Slot& slot, const Place& place) {
   for (const std::string& name : slot.names()) {
     finish_value(key, *slot.entry(name), place.inside(name));
   }
-  for (const Key& inner : slot.keys()) {
+  const Keys keys = slot.keys();
+  for (const Key& inner : keys) {
     const Place inner_place = place.inside(inner.name);
     if (inner.is_required && origins_.contains(place.key) && !origins_.contains(inner_place.key)) {
       throw MissingKey(locate(InputError(inner_place.key, fmt::format("missing; add it ({})", inner.help)), origins_));
     }
     finish_value(inner, *inner.slot, inner_place);
   }
+  complete_brief(keys, place);
 }
 
 void KeyReader::clear(Slot& slot, const Place& place) {

@@ -38,6 +38,9 @@ class KeyReader {
   void read_map(const Key& key, Slot& slot, const Tree& tree, const Place& place);
   void load_preset(const Key& key, Slot& slot, const Tree& reference, const Place& place);
   void load_default_preset(const Key& key, Slot& slot, const Place& place);
+  /// Whether the mapping gives its section in brief; the typical section is then loaded. See brief_reader.cpp.
+  bool start_brief(const Key& key, Slot& slot, const Tree& mapping, const Place& place);
+  void complete_brief(const Keys& keys, const Place& place);
   void finish_value(const Key& key, Slot& slot, const Place& place);
   /// Resets the field, and forgets where the keys inside it were written.
   void clear(Slot& slot, const Place& place);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -41,6 +42,17 @@ class Slot {
   virtual std::unique_ptr<Slot> entry(std::string_view name) = 0;  ///< map: adds the name
 };
 
+/// Who gave a field its value: the typical section, a base, or the user beside or after the brief.
+enum class Writer { typical, base, user };
+
+/// How a section that is given in brief, by a few totals, gets its other fields.
+struct Brief {
+  std::string_view typical;             ///< the preset that such a section starts from
+  std::vector<std::string_view> whole;  ///< with these keys too, it does so even where another section stood
+  /// Runs once the section is read. Its argument, and its errors, name keys within the section.
+  std::function<void(const std::function<Writer(std::string_view)>&)> complete;
+};
+
 /// The one declaration of a scenario key. Its default is the field's initial value, unless `by_default` describes it.
 struct Key {
   std::string_view name;
@@ -55,6 +67,7 @@ struct Key {
   std::string_view default_text;
   std::string_view catalog;
   std::string_view default_preset;
+  std::shared_ptr<const Brief> brief;
 
   Key between(double least, double most) && {
     minimum = least;
@@ -74,11 +87,13 @@ struct Key {
   Key presets(std::string_view folder) && { return with(&Key::catalog, folder); }
   /// The preset that the section starts from when it names no other.
   Key starts_from(std::string_view preset) && { return with(&Key::default_preset, preset); }
+  /// A section that has this key and no base is given in brief.
+  Key briefs(Brief how) && { return with(&Key::brief, std::make_shared<const Brief>(std::move(how))); }
 
  private:
   template <class Field, class Value>
   Key with(Field Key::*field, Value value) {
-    this->*field = value;
+    this->*field = std::move(value);
     return std::move(*this);
   }
 };

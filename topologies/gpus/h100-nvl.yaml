@@ -8,3 +8,4 @@ nvlink: {links: 12, total: 600 GB/s}  # bridges to one neighbour
 power: 400 W
 mig:
   profiles: [1g.12gb, 1g.24gb, 2g.24gb, 3g.47gb, 4g.47gb, 7g.94gb]
+evidence: {second_hand: [peak rates, memory bandwidth, links]}

@@ -18,3 +18,4 @@ energy:
   tensor_pj_per_flop: 0.3  # one process node on from Blackwell (?)
   dram_pj_per_byte: 25  # HBM4 (?)
 mig: {slice_sms: 0}  # no profiles are announced
+evidence: {second_hand: [clocks, caches, memory bandwidth, power]}

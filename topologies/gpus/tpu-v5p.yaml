@@ -17,7 +17,9 @@ sm:
 l1: {size: 384 KiB, bytes_per_clock: 256}
 l2: {size: 128 MiB, bytes_per_clock: 125}
 memory: {size: 95 GiB, bandwidth: 2765 GB/s}
+network_ports: 540 GB/s
 pcie_generation: 4
 power: 500 W  # not published, and never taken to limit its clock
 libraries:
   gemm: {tensor_efficiency: 0.9}
+evidence: {spread: 0.15}  # as a datasheet's

@@ -173,6 +173,16 @@ architectures:
     <<: *rccl
     channel_rate: 8.3 GB/s
     send_channel_rate: 12 GB/s
+  generic: &generic  # a chip that is given by its datasheet: Hopper's kernels, with channels that fill any link of today
+    launch: 7 us
+    channels: 48
+    channel_rate: 20 GB/s
+    send_channel_rate: 24 GB/s
+    pcie_efficiency: 0.85
+    tree_rate_two_nodes: 42 GB/s
+    tree_rate_more_nodes: 27 GB/s
+    nvls_efficiency: 0.8
+  gaudi: *generic  # (?)
 
 # Ada, and whatever has no entry above.
 other_architectures:

@@ -44,6 +44,11 @@ nvlink:
     interconnect: nvlink-mesh
     efficiency: 0.704  # fit collectives 0.6..0.9
   xe-link: {interconnect: nvlink-mesh, efficiency: 0.72}  # (?)
+  hccs: {interconnect: nvlink-mesh, efficiency: 0.62}  # 0.54 to 0.64 on Ascend 910Bs (gameofdimension/limulidae) (?)
+  unified-bus: {interconnect: nvswitch, switch: unified-bus, efficiency: 0.77}  # as scale-up (?)
+  roce-mesh: {interconnect: nvlink-mesh, efficiency: 0.77}  # Gaudi's ports; as scale-up (?)
+  neuronlink: {interconnect: cube-mesh, efficiency: 0.77}  # eight chips of a torus have four neighbours each (?)
+  scale-up: {interconnect: nvswitch, switch: scale-up, efficiency: 0.77}  # of a datasheet: the mean of NVLink 3 to 5 and xGMI
 
 # Ports: NVIDIA/open-gpu-kernel-modules (generations 2 and 3), kontronn.com (1), setloop.io (4).
 # Efficiency: the plateau of a ring's bus bandwidth in nccl-tests over the ports' rate.
@@ -54,6 +59,8 @@ nvswitch:
   nvswitch-3: {ports: 64, efficiency: 0.816, sharp: true, leaf_gpus: 8, oversubscription: 2, latency: 0.5 us}
   nvswitch-4: {ports: 72, efficiency: 0.765, sharp: true, leaf_gpus: 72, latency: 0.5 us}  # 688 of 900
   nvswitch-5: {ports: 72, efficiency: 0.765, sharp: true, leaf_gpus: 72, latency: 0.5 us}  # announced (?)
+  unified-bus: {ports: 48, efficiency: 0.77, leaf_gpus: 8, latency: 0.5 us}  # leaving a node adds under 1 us (?)
+  scale-up: {ports: 64, efficiency: 0.77, leaf_gpus: 72, latency: 0.5 us}  # of a datasheet
 
 # A switch with its cable costs half of the difference between one leaf and three switches, as DeepSeek measured it
 # (arXiv 2505.09343): 2.8 and 3.7 us on InfiniBand, 3.6 and 5.6 us on RoCE.

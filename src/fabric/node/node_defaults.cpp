@@ -187,6 +187,11 @@ Node with_defaults(Node node, const LinkCatalog& links, const std::string& key) 
   Pcie& pcie = node.pcie;
   pcie.generation = pcie.generation.value_or(std::max(node.gpu.pcie_generation, 2));
   const PcieGeneration& host = pcie_generation(links, *pcie.generation, key + ".pcie.generation");
+  if (node.gpu.network_ports > Bandwidth{} && !node.nics && !node.nic_speed) {
+    node.nics = node.gpus;
+    node.nic_speed = node.gpu.network_ports;
+    node.nics_on_gpu = true;
+  }
   node.nics = node.nics.value_or(usual_nics(node));
   node.nic_speed = node.nic_speed.value_or(host.nic_speed);
   pcie.sockets = pcie.sockets.value_or(usual_sockets(node));

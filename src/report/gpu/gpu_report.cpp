@@ -3,25 +3,15 @@
 #include <fmt/core.h>
 
 #include "core/format.hpp"
+#include "gpu/datasheet.hpp"
 #include "gpu/figures.hpp"
 #include "gpu/kernels/estimate.hpp"
 
 namespace fabricsim {
 namespace {
 
-/// What a long run of large GEMMs gets.
 KernelEstimate large_gemm(const Gpu& gpu, Precision precision) {
-  constexpr Count edge = 16384;
-  return estimate(gpu, Gemm{edge, edge, edge, precision});
-}
-
-Precision training_precision(const Gpu& gpu) {
-  for (const Precision precision : {Precision::bf16, Precision::fp16}) {
-    if (supports(gpu, precision)) {
-      return precision;
-    }
-  }
-  return Precision::fp32;
+  return estimate(gpu, Gemm{large_gemm_edge, large_gemm_edge, large_gemm_edge, precision});
 }
 
 std::string level_label(const Level& level, const Gpu& gpu) {
@@ -31,6 +21,7 @@ std::string level_label(const Level& level, const Gpu& gpu) {
       {"last_level", "Last-level cache"},
       {"dram", "DRAM"},
       {"nvlink", fmt::format("{} x {}, one way", gpu.nvlink.links, gpu.nvlink.kind)},
+      {"network_ports", "Network ports, one way"},
       {"c2c", "NVLink-C2C, one way"},
       {"pcie", fmt::format("PCIe {} x16, one way", gpu.pcie_generation)}};
   return labels.at(level.name);
@@ -44,6 +35,8 @@ Json gpu_totals_json(const Gpu& gpu) {
   json["memory_bytes"] = gpu.memory.size.value();
   json["memory_bandwidth_bytes_per_s"] = gpu.memory.bandwidth.value();
   json["nvlink_total_bytes_per_s"] = gpu.nvlink.total.value();
+  json["network_ports_bytes_per_s"] = gpu.network_ports.value();
+  json["second_hand"] = !gpu.evidence.second_hand.empty();
   json["power_w"] = gpu.power.value();
   json["die_area_mm2"] = gpu.die_area_mm2;
   json["data_center"] = gpu.data_center;
@@ -94,8 +87,8 @@ void add_gpu_math(const Gpu& gpu, Report& report) {
 
 void add_gpu_levels(const Gpu& gpu, Report& report) {
   std::vector<Precision> shown{Precision::fp64, Precision::fp32};
-  if (training_precision(gpu) != Precision::fp32) {
-    shown.push_back(training_precision(gpu));
+  if (usual_precision(gpu) != Precision::fp32) {
+    shown.push_back(usual_precision(gpu));
   }
   std::erase_if(shown, [&](Precision precision) { return !supports(gpu, precision); });
   Table table{.title = "Memory and links, and the FLOPs that each element loaded from there must feed",
@@ -144,7 +137,7 @@ void add_gpu_concurrency(const Gpu& gpu, Report& report) {
 }  // namespace
 
 Report gpu_report(const Gpu& gpu) {
-  const Precision precision = training_precision(gpu);
+  const Precision precision = usual_precision(gpu);
   const KernelEstimate gemm = large_gemm(gpu, precision);
   Report report{
       .title = gpu.architecture.empty() ? gpu.name : fmt::format("{} ({})", gpu.name, gpu.architecture),
@@ -164,17 +157,18 @@ Report gpu_catalog_report(const std::vector<Gpu>& gpus) {
   Report report{.title = "GPU catalog",
                 .answer = counted(std::ssize(gpus), "GPU") + "; `fabricsim gpu NAME` describes one."};
   Table table{
-      .title = "Peak rates are dense TFLOP/s; NVLink sums both directions",
-      .header = {"GPU", "Architecture", "SMs", "fp32", "fp16", "fp8", "Memory", "Bandwidth", "NVLink", "Power"}};
+      .title = "Peak rates are dense TFLOP/s; NVLink sums both directions; * has second-hand figures",
+      .header = {"GPU", "Architecture", "SMs", "fp32", "16-bit", "fp8", "Memory", "Bandwidth", "NVLink", "Power"}};
   Json& results = report.json["results"] = Json::array();
   for (const Gpu& gpu : gpus) {
     const auto peak = [&](Precision precision) {
       return supports(gpu, precision) ? human(peak_flops(gpu, precision).value() / 1e12) : "";
     };
-    table.rows.push_back({gpu.name, gpu.architecture, std::to_string(gpu.sms), peak(Precision::fp32),
-                          peak(Precision::fp16), peak(Precision::fp8), human(gpu.memory.size),
-                          human(gpu.memory.bandwidth), gpu.nvlink.total > Bandwidth() ? human(gpu.nvlink.total) : "",
-                          human(gpu.power)});
+    table.rows.push_back({gpu.name + (gpu.evidence.second_hand.empty() ? "" : "*"), gpu.architecture,
+                          std::to_string(gpu.sms), peak(Precision::fp32),
+                          peak(usual_precision(gpu) == Precision::bf16 ? Precision::bf16 : Precision::fp16),
+                          peak(Precision::fp8), human(gpu.memory.size), human(gpu.memory.bandwidth),
+                          gpu.nvlink.total > Bandwidth() ? human(gpu.nvlink.total) : "", human(gpu.power)});
     results.push_back(gpu_totals_json(gpu));
   }
   report.blocks.emplace_back(std::move(table));

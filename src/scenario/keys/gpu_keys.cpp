@@ -1,5 +1,6 @@
 #include "scenario/keys/gpu_keys.hpp"
 
+#include "gpu/datasheet.hpp"
 #include "scenario/bind.hpp"
 
 namespace fabricsim {
@@ -11,6 +12,19 @@ constexpr double longest_gpu_delay = 1;
 
 Key efficiency_key(std::string_view name, double& field, std::string_view help) {
   return key(name, field, help).between(0.01, 1);
+}
+
+void complete_gpu(Gpu& gpu, const std::function<Writer(std::string_view)>& writer_of) {
+  for (const auto& [precision, peak] : gpu.datasheet.peak) {
+    for (const char* unit : {"tensor", "vector"}) {
+      const std::string rate = fmt::format("sm.{}.{}", unit, name_of(precision));
+      const bool is_its_unit = (precision <= Precision::fp32) == (std::string_view(unit) == "vector");
+      if (is_its_unit && writer_of(rate) == Writer::user) {
+        throw InputError(rate, fmt::format("says what peak.{} does; keep one", name_of(precision)));
+      }
+    }
+  }
+  apply_datasheet(gpu, [&](std::string_view name) { return writer_of(name) == Writer::typical; });
 }
 
 }  // namespace
@@ -31,6 +45,8 @@ Keys keys_of(Sm& sm) {
       key("sparsity", sm.sparsity, "Whether the tensor cores run 2:4 sparse weights at twice the rate."),
       key("staging", sm.staging, "How operands reach shared memory."),
       key("cluster", sm.cluster, "Blocks of a GEMM that share their fetches from L2; needs TMA.").between(1, 16),
+      key("dram_bandwidth", sm.dram_bandwidth, "What the typical SM is built to draw, which scales it to a datasheet.")
+          .between(1e6, most_gpu_bandwidth),
   };
 }
 
@@ -155,13 +171,43 @@ Keys keys_of(Libraries& libraries) {
   };
 }
 
+Keys keys_of(SustainedShare& point) {
+  return {
+      key("teraflops_per_watt", point.teraflops_per_watt, "The 16-bit peak over the power limit.")
+          .between(1e-6, 1e6)
+          .required(),
+      efficiency_key("share", point.share, "Of that peak.").required(),
+  };
+}
+
+Keys keys_of(Evidence& evidence) {
+  return {
+      key("second_hand", evidence.second_hand, "Figures that are second-hand or unconfirmed, which reports then name."),
+      key("assumed", evidence.assumed, "Keys that are a typical chip's, which reports then list."),
+      key("spread", evidence.spread, "What its kernels add to each side of a range, as a logarithm.").between(0, 2),
+      key("measured_spread", evidence.measured_spread, "The same, once `measured_gemm` is given.")
+          .between(0, 2)
+          .by_default("no less"),
+  };
+}
+
 Keys keys_of(Gpu& gpu) {
+  constexpr double least_peak = 1e9;
+  constexpr double most_peak = 1e19;
   return {
       key("name", gpu.name, "The name in reports."),
+      key("peak", gpu.datasheet.peak,
+          "A datasheet's dense rates, by precision. With `memory` and no base, the rest is a typical chip's.")
+          .between(least_peak, most_peak)
+          .briefs({"datasheet", {"memory"}, [&gpu](const auto& writer_of) { complete_gpu(gpu, writer_of); }}),
+      key("measured_gemm", gpu.datasheet.measured_gemm, "What a large 16-bit GEMM sustains, which sets `energy`.")
+          .between(least_peak, most_peak),
+      key("typical_gemms", gpu.datasheet.typical_gemms,
+          "What large GEMMs sustain on a datasheet that gives no measurement."),
       key("architecture", gpu.architecture, "The generation, such as hopper."),
       key("gpcs", gpu.gpcs, "Clusters of SMs.").between(1, 4096),
       key("sms_per_tpc", gpu.sms_per_tpc, "SMs in a TPC.").between(1, 64),
-      key("sms", gpu.sms, "SMs, compute units or cores.").between(1, 65536).required(),
+      key("sms", gpu.sms, "SMs, compute units or cores; or give `peak` alone.").between(1, 65536).required(),
       key("clock", gpu.clock, "The boost clock.").between(1e6, 1e11).required(),
       key("tensor_clock", gpu.tensor_clock, "The clock behind the datasheet's tensor rates.")
           .between(1e6, 1e11)
@@ -172,6 +218,8 @@ Keys keys_of(Gpu& gpu) {
       key("last_level", gpu.last_level, "A cache between L2 and DRAM.").by_default("none"),
       key("memory", gpu.memory, "DRAM.").required(),
       key("nvlink", gpu.nvlink, "The ports to other GPUs."),
+      key("network_ports", gpu.network_ports, "Ports on the chip that serve as its NIC, summed, in one direction.")
+          .at_most(most_gpu_bandwidth),
       key("pcie_generation", gpu.pcie_generation, "Of its sixteen lanes.").between(1, 7).required(),
       key("c2c", gpu.c2c, "NVLink-C2C to the host, in one direction; 0 for none.").at_most(most_gpu_bandwidth),
       key("power", gpu.power, "The power limit.").between(1, 1e6).required(),
@@ -180,6 +228,7 @@ Keys keys_of(Gpu& gpu) {
       key("data_center", gpu.data_center, "Whether it is designed or marketed for data centers."),
       key("mig", gpu.mig, "Multi-instance partitions."),
       key("libraries", gpu.libraries, "How well the vendor's kernels use the architecture."),
+      key("evidence", gpu.evidence, "How well all of this is known."),
   };
 }
 

@@ -17,6 +17,8 @@ Keys keys_of(GemmLibrary& gemm);
 Keys keys_of(AttentionLibrary& attention);
 Keys keys_of(StreamingLibrary& streaming);
 Keys keys_of(Libraries& libraries);
+Keys keys_of(SustainedShare& point);
+Keys keys_of(Evidence& evidence);
 Keys keys_of(Gpu& gpu);
 
 }  // namespace fabricsim

@@ -8,7 +8,8 @@ double spread_of(const JobResult& job) {
   const StepFacts& facts = job.training.value();
   const FrameworkChecks& checked = facts.training.framework.checked;
   const double unchecked = std::sqrt(static_cast<double>(facts.unchecked.size()));
-  return std::hypot(checked.spread, checked.waiting_spread * waiting_share(job), checked.unchecked_spread * unchecked);
+  return std::hypot(std::hypot(checked.spread, facts.gpu_spread), checked.waiting_spread * waiting_share(job),
+                    checked.unchecked_spread * unchecked);
 }
 
 double margin_between(const JobResult& one, const JobResult& other) {

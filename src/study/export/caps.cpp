@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "core/format.hpp"
+#include "gpu/datasheet.hpp"
 
 namespace fabricsim {
 namespace {
@@ -14,11 +15,13 @@ namespace {
 std::string cap_text(double cap) { return cap < 1000 ? fmt::format("{:.4g}", cap) : with_commas(std::llround(cap)); }
 
 void cap_tpp(Gpu& gpu, double cap) {
+  const Gpu whole = gpu;
   for (const auto& [rates, clock] :
        {std::pair{&gpu.sm.tensor, gpu.tensor_clock.value_or(gpu.clock)}, {&gpu.sm.vector, gpu.clock}}) {
     for (auto& [precision, rate] : *rates) {
       const double bits = 8 * element_size(precision).value();
-      rate = std::min(rate, cap * 1e12 / (bits * gpu.sms * clock.value()));
+      const bool yields = rates == &gpu.sm.vector && rate > 0 && math_unit(whole, precision).tensor;
+      rate = std::min(rate, (yields ? under_tensor_rate : 1) * cap * 1e12 / (bits * gpu.sms * clock.value()));
     }
   }
 }

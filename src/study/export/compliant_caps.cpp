@@ -40,7 +40,7 @@ class DesignSearch {
     const auto edge = [](const Threshold<Bandwidth>& threshold) {
       return threshold.at_least.value_or(threshold.below.value_or(Bandwidth())).value();
     };
-    const double host = chip_.host_link.value();
+    const double host = (chip_.host_link + chip_.ports).value();
     const double cluster_tpp = test.cluster_tpp.at_least.value_or(0) / static_cast<double>(node_gpus_);
     switch (lever) {
       case lever_tpp:

@@ -48,7 +48,7 @@ const ExportClass& class_under(const std::vector<ExportClass>& classes, const st
 
 /// The conditions on a chip's figures. Those that say whom a test is for are apart.
 std::vector<Finding> figure_findings(const RuleTest& test, const ExportFigures& chip) {
-  const Bandwidth io = chip.nvlink + chip.host_link;
+  const Bandwidth io = chip.nvlink + chip.host_link + chip.ports;
   const Finding no_cluster{Finding::Truth::fails};
   std::vector<Finding> findings;
   test_figure<double>(findings, "TPP", test.tpp, chip.tpp);
@@ -145,6 +145,7 @@ ExportFigures export_figures(const Gpu& gpu) {
           .data_center = gpu.data_center,
           .nvlink = gpu.nvlink.total,
           .host_link = 2 * std::max(pcie_bandwidth(gpu), gpu.c2c),
+          .ports = 2 * gpu.network_ports,
           .memory = gpu.memory.bandwidth};
 }
 

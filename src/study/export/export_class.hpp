@@ -16,6 +16,7 @@ struct ExportFigures {
   bool data_center = true;
   Bandwidth nvlink;
   Bandwidth host_link;
+  Bandwidth ports;  ///< of the network, where they are on the chip
   Bandwidth memory;
   // Of the cluster; a chip alone meets no test of these.
   std::optional<Bandwidth> nic_speed;

@@ -117,6 +117,7 @@ StepFacts facts_of(const StepPlan& plan) {
   facts.model_flops = static_cast<double>(layout.global_batch) * setup.architecture.sample_flops(plan.layer_setup);
   for (const Hardware::Share& share : setup.hardware.gpus_at(0, layout.gpus())) {
     facts.peak_flops += share.count * peak_flops(*share.gpu, setup.matmul);
+    facts.gpu_spread = std::max(facts.gpu_spread, share.gpu->evidence.spread);
     if (facts.gpu.find(share.gpu->name) == std::string::npos) {
       facts.gpu += (facts.gpu.empty() ? "" : ", ") + share.gpu->name;
     }

@@ -61,6 +61,7 @@ struct StepFacts {
   KernelTimes kernels{};               ///< of the passes of the stage that computes longest, each run alone
   JobSpread spread;
   bool can_add_virtual_stages = false;
+  double gpu_spread = 0;  ///< the widest `evidence.spread` of its GPUs
 };
 
 /// Adds one training step on `ranks` to the graph, which may hold other jobs. Throws for a layout that cannot exist.
