@@ -31,3 +31,11 @@ if(benchmark_sources)
 endif()
 
 add_test(NAME released COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/released/promises.py $<TARGET_FILE:fabricsim>)
+
+# The two fronts are tested from outside, as their users meet them.
+foreach(front python web)
+  add_test(NAME ${front} COMMAND /usr/bin/python3 -B -m unittest discover --start-directory tests/${front} --pattern *_test.py
+           WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(${front} PROPERTIES ENVIRONMENT
+    "FABRICSIM_PROGRAM=$<TARGET_FILE:fabricsim>;PYTHONPATH=${PROJECT_SOURCE_DIR}/src/python:${PROJECT_SOURCE_DIR}/tools/python")
+endforeach()

@@ -51,12 +51,16 @@ void refuse_unknown_words(const std::vector<Command>& commands, const std::vecto
 
 std::vector<Command> terminal_commands() {
   std::vector<Command> commands = all_commands();
+  commands.insert(commands.begin(), ui_command());
   commands.push_back(completion_command());
   return commands;
 }
 
 std::vector<Option> options_of(const Command& command) {
   std::vector<Option> options = command.options;
+  if (command.name == ui_command().name) {
+    return options;
+  }
   options.push_back({.name = "--json", .help = "Print one JSON object, in base units"});
   options.push_back({.name = "--output", .value = "FILE", .help = "Write the result there, whole or not at all"});
   return options;

@@ -17,6 +17,8 @@ struct CommandLine {
 /// Those of every front, and those that only a terminal needs.
 std::vector<Command> terminal_commands();
 Command completion_command();
+/// It serves until a signal ends the program, and so has no result to print.
+Command ui_command();
 
 /// A command's own options, and those that every command takes.
 std::vector<Option> options_of(const Command& command);

@@ -4,14 +4,14 @@
 #include <spdlog/spdlog.h>
 
 #include <csignal>
-#include <filesystem>
-#include <map>
 
 #include "cli/arguments.hpp"
+#include "cli/attachments.hpp"
 #include "cli/interrupts.hpp"
 #include "cli/output.hpp"
 #include "cli/progress_bar.hpp"
 #include "cli/sweep_journal.hpp"
+#include "cli/worker.hpp"
 #include "commands/commands.hpp"
 #include "report/render/data_renderers.hpp"
 #include "report/render/text_renderer.hpp"
@@ -27,26 +27,6 @@ std::string rendered(const Report& report, const Arguments& arguments) {
     return render_csv(report);
   }
   return render_text(report, !arguments.has("--output") && wants_colour());
-}
-
-/// Before any long work.
-void check_files_to_write(const Command& command, const Arguments& arguments) {
-  std::vector<std::string> options{"--output"};
-  for (const Option& option : command.options) {
-    if (option.attaches) {
-      options.push_back(option.name);
-    }
-  }
-  std::erase_if(options, [&](const std::string& option) { return !arguments.has(option); });
-  std::map<std::filesystem::path, std::string> writers;
-  for (const std::string& option : options) {
-    const std::string file = arguments.text(option);
-    check_writable(file);
-    const auto [first, is_new] = writers.try_emplace(std::filesystem::absolute(file).lexically_normal(), option);
-    if (std::error_code missing; !is_new && !std::filesystem::is_other(file, missing)) {
-      throw InputError(option, "names the same file as " + first->second + "; give each its own");
-    }
-  }
 }
 
 Report run_on_terminal(const Command& command, const Arguments& arguments, spdlog::logger& log, SweepStore* store) {
@@ -71,9 +51,7 @@ void run_and_write(const Command& command, const Arguments& arguments, spdlog::l
   }
   SweepJournal journal(output + ".journal");
   const Report report = run_on_terminal(command, arguments, log, keeps_journal ? &journal : nullptr);
-  for (const auto& [name, content] : report.attachments) {
-    write_file(arguments.text("--" + name), content);
-  }
+  write_attachments(report, arguments);
   if (arguments.has("--output")) {
     write_file(output, rendered(report, arguments));
   } else {
@@ -92,6 +70,10 @@ int run_program(const std::vector<std::string>& words) {
   spdlog::logger log("fabricsim", std::make_shared<spdlog::sinks::stderr_sink_mt>());
   log.set_pattern("%n: %l: %v");
   try {
+    if (!words.empty() && words.front() == "worker") {
+      run_worker({words.begin() + 1, words.end()});
+      return 0;
+    }
     const std::vector<Command> commands = terminal_commands();
     const CommandLine line = parse_arguments(commands, words);
     if (line.command == nullptr) {

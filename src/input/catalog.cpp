@@ -81,4 +81,9 @@ void Catalog::substitute(const fs::path& file, std::string_view text) {
   documents_[file.string()] = std::move(parsed);
 }
 
+void Catalog::forget(const std::function<bool(const std::string& file)>& is_stale) {
+  const std::lock_guard lock(mutex_);
+  std::erase_if(documents_, [&](const auto& known) { return is_stale(known.first); });
+}
+
 }  // namespace fabricsim

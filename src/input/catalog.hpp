@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -31,6 +32,9 @@ class Catalog {
 
   /// Reads `text` from now on in place of the file's own, as a fit does to try a constant.
   void substitute(const std::filesystem::path& file, std::string_view text);
+
+  /// Parses these files again when they are next asked for.
+  void forget(const std::function<bool(const std::string& file)>& is_stale);
 
  private:
   std::filesystem::path root_;

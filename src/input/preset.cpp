@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/text.hpp"
+#include "input/file_access.hpp"
 #include "input/huggingface/model_config.hpp"
 #include "scenario/keys/cluster_keys.hpp"
 #include "scenario/keys/training_keys.hpp"
@@ -36,11 +37,10 @@ Preset located_preset(const Catalog& catalog, std::string_view folder, const std
     }
   }
   std::filesystem::path file = (directory / source).lexically_normal();
-  std::error_code missing;
-  if (folder == model_catalog && std::filesystem::exists(file / "config.json", missing)) {
+  if (folder == model_catalog && file_exists(file) && file_exists(file / "config.json")) {
     file /= "config.json";
   }
-  if (std::filesystem::exists(file, missing)) {
+  if (file_exists(file)) {
     const std::string name =
         file.stem() == "config" ? std::filesystem::absolute(file).parent_path().filename() : file.stem();
     return {catalog.document(file), file, name};

@@ -13,6 +13,7 @@
 #include "core/error.hpp"
 #include "core/format.hpp"
 #include "core/text.hpp"
+#include "input/file_access.hpp"
 
 namespace fabricsim {
 namespace {
@@ -52,6 +53,10 @@ std::string read_bytes(const std::filesystem::path& file, Count limit) {
     return refuse(fmt::format("the file is larger than the limit of {}; check that it is the right one",
                               human(Bytes(static_cast<double>(limit)))));
   };
+  if (const std::string* held = held_bytes(file)) {
+    return std::ssize(*held) > limit ? throw too_long() : *held;
+  }
+  check_within_reach(file);
   std::error_code unknown;
   if (std::filesystem::is_directory(file, unknown)) {
     throw refuse("this is a folder; name a file in it");

@@ -27,11 +27,16 @@ std::string quoted_for_shell(const std::string& word) {
 
 }  // namespace
 
-Provenance provenance_of(const Invocation& invocation) {
-  Provenance provenance{.version = "fabricsim " FABRICSIM_VERSION, .command = "fabricsim"};
-  for (const std::string& word : invocation.words) {
-    provenance.command += " " + quoted_for_shell(word);
+std::string command_line(const std::vector<std::string>& words) {
+  std::string line = "fabricsim";
+  for (const std::string& word : words) {
+    line += " " + quoted_for_shell(word);
   }
+  return line;
+}
+
+Provenance provenance_of(const Invocation& invocation) {
+  Provenance provenance{.version = "fabricsim " FABRICSIM_VERSION, .command = command_line(invocation.words)};
   const Catalog& catalog = invocation.catalog();
   for (const auto& [source, scenario] : invocation.scenarios()) {
     provenance.inputs.push_back(

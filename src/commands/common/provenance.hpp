@@ -5,6 +5,9 @@
 
 namespace fabricsim {
 
+/// The program and its arguments, quoted for a shell.
+std::string command_line(const std::vector<std::string>& words);
+
 /// Of a command that has run.
 Provenance provenance_of(const Invocation& invocation);
 

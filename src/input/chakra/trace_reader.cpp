@@ -5,6 +5,7 @@
 #include "core/format.hpp"
 #include "core/limits.hpp"
 #include "input/chakra/chakra_file.hpp"
+#include "input/file_access.hpp"
 #include "input/plain_text.hpp"
 #include "input/text_file.hpp"
 
@@ -34,6 +35,7 @@ std::vector<std::filesystem::path> trace_files(const std::filesystem::path& path
   const std::string prefix = trace_file_name(path.filename()).value_or(TraceFileName{path.filename()}).prefix;
   const std::string stem = path.parent_path() / prefix;
   std::map<Count, std::filesystem::path> by_rank;
+  check_within_reach(path.parent_path());
   std::error_code missing;
   for (const auto& entry :
        std::filesystem::directory_iterator(path.has_parent_path() ? path.parent_path() : ".", missing)) {

@@ -23,6 +23,9 @@ Tree standalone_document(const Catalog& catalog, const std::string& source, cons
 /// YAML in block style, with lists on few lines. `remarks` are comments for the ends of lines, by dotted key.
 std::string yaml_text(const Tree& document, const std::map<std::string, std::string>& remarks = {});
 
+/// YAML on one line.
+std::string flow_text(const Tree& value);
+
 /// The text as comment lines of a readable width. Later lines are indented by `hang`.
 std::string yaml_comment(std::string_view text, std::size_t hang = 0);
 

@@ -70,6 +70,13 @@ std::string yaml_text(const Tree& document, const std::map<std::string, std::str
   return std::string(yaml.c_str()) + "\n";
 }
 
+std::string flow_text(const Tree& value) {
+  YAML::Emitter yaml;
+  yaml.SetNullFormat(YAML::LowerNull);
+  tree_text::emit(yaml, value, true, "", {});
+  return yaml.c_str();
+}
+
 std::string yaml_comment(std::string_view text, std::size_t hang) {
   constexpr std::size_t line_width = 116;
   const std::string plain = tree_text::on_one_line(text);

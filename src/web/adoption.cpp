@@ -1,0 +1,102 @@
+#include "web/adoption.hpp"
+
+#include "input/gpu_reader.hpp"
+#include "input/scenario_writer.hpp"
+#include "input/yaml/text_editing.hpp"
+#include "input/yaml/tree_editing.hpp"
+#include "study/export/caps.hpp"
+
+namespace fabricsim {
+namespace {
+
+Tree tree_of(const Json& value) { return parse_yaml(value.dump(), "--adopt"); }
+
+bool row_has(const Json& row, const std::string& key) { return row.contains(key) && !row[key].is_null(); }
+
+template <class Value>
+std::optional<Value> cap_of(const Json& row, const std::string& key) {
+  return row_has(row, key) ? std::optional(Value(row[key].get<double>())) : std::nullopt;
+}
+
+/// Writes whatever differs between two sections that are written out in full.
+void put_differences(Tree& document, const Tree& before, const Tree& after, const std::string& prefix) {
+  for (const Tree& entry : before.children) {
+    if (after.find(entry.name) == nullptr) {
+      put(document, prefix + entry.name, {});
+    }
+  }
+  for (const Tree& entry : after.children) {
+    const Tree* old = before.find(entry.name);
+    if (old != nullptr && old->kind == Tree::Kind::mapping && entry.kind == Tree::Kind::mapping) {
+      put_differences(document, *old, entry, prefix + entry.name + ".");
+    } else if (old == nullptr || !same_values(*old, entry)) {
+      put(document, prefix + entry.name, entry);
+    }
+  }
+}
+
+/// A row of `export-control` names its caps and its GPU. Which keys they change is for the study to say.
+void adopt_restriction(Tree& document, const Json& row, const Catalog& catalog, const std::string& file) {
+  Scenario restricted = read_scenario(catalog, file);
+  std::vector<Setting> named;
+  if (row_has(row, "gpu")) {
+    restricted.cluster = with_gpu(restricted.cluster, read_gpu(catalog, row["gpu"]));
+    if (restricted.cluster.node) {
+      put(document, named.emplace_back(Setting{"cluster.node.gpu", row["gpu"]}));
+    }
+  }
+  restricted.cluster = capped(restricted.cluster, {.nvlink = cap_of<Bandwidth>(row, "cap_bytes_per_s"),
+                                                   .nic = cap_of<Bandwidth>(row, "nic_cap_bytes_per_s"),
+                                                   .memory = cap_of<Bandwidth>(row, "memory_cap_bytes_per_s"),
+                                                   .tpp = cap_of<double>(row, "tpp_cap"),
+                                                   .nodes = cap_of<int>(row, "node_cap")});
+  put_differences(document, written_out(read_scenario(catalog, file, named)).document, written_out(restricted).document,
+                  "");
+}
+
+/// The section in the row is whole, so what the job's `base` says of any other key is taken back.
+void adopt_section(Tree& document, const std::string& name, const Json& section, const Scenario& job) {
+  put(document, name, {});
+  put(document, name, tree_of(section));
+  if (document.find("base") == nullptr) {
+    return;
+  }
+  for (const auto& [key, origin] : *job.origins) {
+    std::string pointer = key.starts_with(name + ".") ? key.substr(name.size()) : "";
+    std::ranges::replace(pointer, '.', '/');
+    const Json::json_pointer place(pointer);
+    if (!origin.in_catalog && !section.contains(place) && section.contains(place.parent_pointer())) {
+      put(document, key, {});
+    }
+  }
+}
+
+}  // namespace
+
+void adopt_row(Tree& document, const Json& row, const Catalog& catalog, const std::string& file) {
+  if (row_has(row, "settings")) {
+    for (const auto& [key, value] : row["settings"].items()) {
+      put(document, Setting{key, value.is_string() ? value.get<std::string>() : value.dump()});
+    }
+    return;
+  }
+  const Scenario job = read_scenario(catalog, file);
+  if (row.contains("cap_bytes_per_s")) {
+    adopt_restriction(document, row, catalog, file);
+  }
+  if (row_has(row, "nodes")) {
+    put(document, "cluster.nodes", tree_of(row["nodes"]));
+    if (!job.cluster.degraded.empty()) {
+      put(document, "cluster.degraded", {});  // it belongs to one size of cluster
+    }
+  }
+  for (const std::string name : {"training", "serving"}) {
+    for (const std::string& key : {name, "replanned_" + name}) {
+      if (row_has(row, key)) {
+        adopt_section(document, name, row[key], job);
+      }
+    }
+  }
+}
+
+}  // namespace fabricsim
