@@ -5,17 +5,18 @@
 #include "input/text_file.hpp"
 #include "scenario/keys/cluster_keys.hpp"
 #include "scenario/keys/gpu_keys.hpp"
+#include "scenario/keys/serving_keys.hpp"
 #include "scenario/keys/training_keys.hpp"
 
 namespace fabricsim {
 namespace {
 
-enum class PresetKind { jobs, clusters, nodes, gpus, models, frameworks, links, libraries };
+enum class PresetKind { jobs, clusters, nodes, gpus, models, frameworks, links, libraries, engines };
 constexpr auto names_of(PresetKind /*tag*/) {
-  return std::array{"jobs", "clusters", "nodes", "gpus", "models", "frameworks", "links", "libraries"};
+  return std::array{"jobs", "clusters", "nodes", "gpus", "models", "frameworks", "links", "libraries", "engines"};
 }
-constexpr std::array preset_folders{job_catalog,   cluster_catalog,   node_catalog, gpu_catalog,
-                                    model_catalog, framework_catalog, link_catalog, library_catalog};
+constexpr std::array preset_folders{job_catalog,       cluster_catalog, node_catalog,    gpu_catalog,   model_catalog,
+                                    framework_catalog, link_catalog,    library_catalog, engine_catalog};
 
 /// The first sentence of the comment that opens the file.
 std::string preset_description(const std::filesystem::path& file) {
@@ -64,7 +65,7 @@ Report run_presets_command(Invocation& invocation) {
 
 Command presets_command() {
   return {.name = "presets",
-          .summary = "List the example jobs, clusters, nodes, GPUs, models and frameworks",
+          .summary = "List the example jobs, clusters, nodes, GPUs, models, frameworks and engines",
           .example = "fabricsim presets nodes",
           .options = {{.name = "KIND", .help = join(all_names<PresetKind>(), ", "), .choices = all_names<PresetKind>()},
                       csv_option()},

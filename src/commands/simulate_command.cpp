@@ -1,5 +1,6 @@
 #include "commands/command.hpp"
 #include "commands/launch_target.hpp"
+#include "commands/serving/simulate_serving.hpp"
 #include "report/search/launch_flags.hpp"
 #include "report/simulate/sensitivity_report.hpp"
 #include "report/simulate/simulate_charts.hpp"
@@ -35,6 +36,9 @@ Folding folding_of(const Invocation& invocation) {
 
 Report run_simulate(Invocation& invocation) {
   const Scenario scenario = invocation.scenario(invocation.text("JOB"));
+  if (scenario.workload.serving) {
+    return simulate_serving(invocation, scenario);
+  }
   const std::optional<LaunchTarget> emit = launch_target(invocation, scenario);
   const double own_share = invocation.has("--sensitivity") ? 0.25 : 1;
   const Progress progress = invocation.progress().part(0, own_share);

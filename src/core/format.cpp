@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 #include <initializer_list>
 
@@ -77,6 +78,12 @@ std::string percent(double fraction) { return fmt::format("{:.1f}%", 100 * fract
 std::string counted(Count count, std::string_view noun) {
   const bool hisses = noun.ends_with("ch") || noun.ends_with("ss");
   return fmt::format("{} {}{}", with_commas(count), noun, count == 1 ? "" : (hisses ? "es" : "s"));
+}
+
+std::string share_bar(double share) {
+  constexpr double full_width = 40;
+  std::string bar(std::lround(std::clamp(share, 0.0, 1.0) * full_width), '#');
+  return bar;
 }
 
 }  // namespace fabricsim

@@ -25,6 +25,8 @@ std::string human_count(double count);
 std::string with_commas(Count count);
 /// 0.123 is "12.3%"
 std::string percent(double fraction);
+/// Up to 40 of `#`.
+std::string share_bar(double share);
 /// "1 node", "1,024 nodes"
 std::string counted(Count count, std::string_view noun);
 

@@ -39,6 +39,11 @@ inline constexpr Count script_depth = 64;                                ///< of
 inline constexpr Count pattern_letters = 8'192;  ///< in a pattern of layers, with its repeats written out
 inline constexpr Count toml_dots = 8'192;
 
+inline constexpr Count request_trace_bytes = Count{256} << 20;
+inline constexpr Count requests = 4'000'000;  ///< in a trace, or that the replicas behind one router are sent
+inline constexpr Count request_tokens = Count{1} << 24;
+inline constexpr Count serving_events = 50'000'000;
+
 inline constexpr Count msccl_bytes = Count{32} << 20;  ///< of one MSCCL algorithm's XML
 inline constexpr Count msccl_gpus = 1'024;
 inline constexpr Count msccl_blocks = 4'096;  ///< thread blocks, over all GPUs

@@ -4,6 +4,7 @@
 #include "core/text.hpp"
 #include "input/chakra/trace_reader.hpp"
 #include "input/key_reader.hpp"
+#include "input/requests/request_trace.hpp"
 #include "scenario/bind.hpp"
 
 namespace fabricsim {
@@ -71,6 +72,7 @@ Scenario read_scenario(const Catalog& catalog, const Tree& document, const std::
     throw locate(error, *scenario.origins);
   }
   read_traces(scenario);
+  read_request_trace(scenario);
   return scenario;
 }
 

@@ -26,8 +26,9 @@ class KeyWriter {
 
   /// `training` is refused where there is no model to train.
   static bool is_unused(const Key& key, const Keys& keys) {
-    return key.name == "training" &&
-           std::ranges::any_of(keys, [](const Key& one) { return one.name == "model" && !one.slot->is_set(); });
+    return key.name == "training" && std::ranges::any_of(keys, [](const Key& one) {
+             return one.slot->is_set() ? one.name == "serving" : one.name == "model";
+           });
   }
 
   Tree section(const Keys& keys, const Context& context) {

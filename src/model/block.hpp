@@ -10,12 +10,17 @@
 
 namespace fabricsim::layers {
 
+/// What a server's kernel grows with: the batch's tokens, the lengths of its sequences, or the tokens that all
+/// attention ranks send to the experts. Attention and recurrences always follow the sequences.
+enum class Scope { tokens, sequences, routed };
+
 struct Launch {
   Kernel kernel;
   double times = 1;       ///< a fraction is one piece of a kernel that runs in pieces
   double host_calls = 1;  ///< the framework's operations that issue it
   Count experts = 0;      ///< of a grouped GEMM, each of which the host also pays for
   Bytes accumulated;      ///< that its epilogue reads and writes in the gradient buffer
+  Scope scope = Scope::tokens;
 };
 
 struct Exchange {

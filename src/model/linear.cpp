@@ -61,7 +61,8 @@ Launch BlockBuilder::product(const Linear& linear, Count m, Count n, Count k) co
                   .n = n,
                   .k = k,
                   .precision = linear.wide ? setup_.recipe.wide : setup_.recipe.matmul,
-                  .batch = std::max<Count>(1, linear.experts)};
+                  .batch = std::max<Count>(1, linear.experts),
+                  .weight_size = linear.wide ? std::nullopt : setup_.recipe.served.weight_size};
   return {.kernel = gemm, .times = 1.0 * linear.pieces, .host_calls = 1.0 * linear.pieces, .experts = linear.experts};
 }
 

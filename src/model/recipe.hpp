@@ -85,6 +85,21 @@ struct FrameworkKernels {
   bool delayed_scaling = true;
 };
 
+/// How a server holds a kind of matrix.
+struct StoredWeights {
+  Precision matmul = Precision::bf16;
+  Bytes size{2};  ///< of one weight, with its share of the scales
+};
+
+/// What only a server's layers need to know.
+struct ServedRecipe {
+  std::optional<Bytes> weight_size;  ///< where the layers' matrices are not stored in the precision of their GEMMs
+  StoredWeights experts;
+  int attention_ranks = 1;  ///< that share the experts
+  int pooled_batches = 1;   ///< like this one, whose tokens reach the experts together
+  double skew = 0;          ///< of the experts' popularity: its standard deviation over its mean
+};
+
 /// How the software runs a model's layers: all that they need to know of a job and its framework, with every choice
 /// made. A field that has a key of the same name means what that key says.
 struct Recipe {
@@ -105,6 +120,8 @@ struct Recipe {
   bool narrow_dispatch = false;
   bool shard_logits = true;
   double expert_imbalance = 1;
+
+  ServedRecipe served;
 
   /// False in serving: there is no backward pass and no loss, and attention fills a cache. The rest is for training.
   bool trains = true;

@@ -11,6 +11,12 @@ Workload workload_of(const WrittenWorkload& written) {
   if (written.trace && (written.model || !written.tasks.empty())) {
     throw InputError("chakra", "a trace stands in place of a model or tasks; remove one");
   }
+  if (written.serving) {
+    if (!written.model) {
+      throw InputError("model", "missing, so there is nothing to serve; add a model such as llama-3-8b");
+    }
+    return {ServingJob{*written.model, *written.serving}, written.correction};
+  }
   if (written.model) {
     return {TrainingJob{*written.model, written.training}, written.correction};
   }

@@ -14,6 +14,7 @@ namespace fabricsim {
 struct WrittenWorkload {
   std::optional<Model> model;
   Training training;
+  std::optional<Serving> serving;
   std::vector<UserTask> tasks;
   std::optional<FilePath> chakra;
   std::optional<FilePath> chakra_groups;

@@ -39,6 +39,11 @@ AddedJob add_work(TaskGraph& graph, const Fabric& fabric, std::span<const Rank> 
           .cautions = add_trace(graph, fabric, ranks, *replay.trace)};
 }
 
+AddedJob add_work(TaskGraph& /*graph*/, const Fabric& /*fabric*/, std::span<const Rank> /*ranks*/,
+                  const ServingJob& /*job*/) {
+  throw InputError("serving", "has no single step, which is what this needs; give the job alone to `simulate`");
+}
+
 AddedJob add_workload(TaskGraph& graph, const Fabric& fabric, std::span<const Rank> ranks, const Workload& workload) {
   const auto first_task = graph.task_count();
   const JobRanks chosen = ranks_for(fabric, ranks, workload);

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "model/model.hpp"
+#include "workload/serving/serving.hpp"
 #include "workload/tasks/user_tasks.hpp"
 #include "workload/training/training.hpp"
 
@@ -36,7 +37,7 @@ inline constexpr double widest_correction = 100;
 
 /// What runs on a cluster.
 struct Workload {
-  std::variant<TrainingJob, TaskList, TraceReplay> work;
+  std::variant<TrainingJob, TaskList, TraceReplay, ServingJob> work;
   std::optional<Correction> correction;
 };
 

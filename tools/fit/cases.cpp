@@ -7,6 +7,7 @@
 #include "input/scenario_reader.hpp"
 #include "scenario/bind.hpp"
 #include "scenario/keys/gpu_keys.hpp"
+#include "study/serving/server.hpp"
 
 namespace fabricsim::fit {
 namespace {
@@ -127,10 +128,43 @@ Case training_case(const Rows& rows) {
   return result;
 }
 
+Case serving_case(const Rows& rows) {
+  constexpr std::array<std::pair<const char*, const char*>, 3> figures{
+      {{"tpot_s", "time per output token"},
+       {"output_tokens_per_s", "output tokens per second"},
+       {"ttft_s", "time to first token"}}};
+  Case result;
+  std::vector<std::size_t> measured;
+  for (const Row* row : rows) {
+    for (std::size_t figure = 0; figure < figures.size(); ++figure) {
+      if (const auto& [column, name] = figures[figure]; row->cells.contains(column)) {
+        result.points.push_back({row, name, row->source(), row->positive_number(column)});
+        measured.push_back(figure);
+      }
+    }
+  }
+  result.predict = [measured, document = scenario_document(*rows.front())](const Catalog& catalog) {
+    const Scenario scenario = read_scenario(catalog, document);
+    if (!scenario.workload.serving) {
+      throw InputError("serving", "is missing; a serving row needs its keys");
+    }
+    const Fabric fabric(scenario.cluster);
+    ModelServer server(fabric, serving_job(scenario));
+    const ServingResult served = server.run(server.own_load());
+    const std::array values{served.tpot.mean.value(), served.output_tokens_per_s, served.ttft.mean.value()};
+    Prediction prediction{.origins = scenario.origins};
+    for (const std::size_t figure : measured) {
+      prediction.values.push_back(values[figure]);
+    }
+    return prediction;
+  };
+  return result;
+}
+
 }  // namespace
 
 std::vector<Case> cases_of(TableName table, const std::vector<Row>& rows) {
-  constexpr std::array makers{kernel_case, collective_case, training_case};
+  constexpr std::array makers{kernel_case, collective_case, training_case, serving_case};
   const bool of_kernels = table == TableName::kernels;
   std::vector<Case> cases;
   for (const Rows& group : grouped(rows, [&](const Row& row) { return of_kernels ? row.gpu() : scenario_text(row); })) {

@@ -16,7 +16,7 @@ int run_tool(int argc, char** argv) {
   LeastSquaresOptions& solver = job.options.solver;
   CLI::App app("Fits the catalogs' marked constants to measurements. See docs/fitting.md.", "fabricsim-fit");
   app.add_option("DATA", job.data, "The folder that holds TABLE.csv")->required();
-  app.add_option("TABLE", table, "kernels, collectives or training")->required();
+  app.add_option("TABLE", table, "kernels, collectives, training or serving")->required();
   app.add_flag("--score", job.score_only, "Fit nothing: score the catalogs as they are");
   app.add_flag("--write", job.write, "Write the fitted values into the catalog files");
   app.add_option("--constants", job.constants, "Fit only those with any of these in their file or key")->delimiter(',');

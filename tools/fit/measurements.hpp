@@ -9,8 +9,8 @@
 
 namespace fabricsim::fit {
 
-enum class TableName { kernels, collectives, training };
-constexpr auto names_of(TableName /*tag*/) { return std::array{"kernels", "collectives", "training"}; }
+enum class TableName { kernels, collectives, training, serving };
+constexpr auto names_of(TableName /*tag*/) { return std::array{"kernels", "collectives", "training", "serving"}; }
 
 /// One line of a table of measurements.
 struct Row {

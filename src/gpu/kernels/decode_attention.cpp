@@ -22,7 +22,7 @@ constexpr int least_decode_rows = 16;
 
 /// What comes from DRAM of the `fetched` bytes of keys and values.
 Bytes keys_from_memory(const Gpu& gpu, const Attention& attention, const AttentionShape& shape, Bytes fetched) {
-  const Bytes of_token = shape.stored_dim * element_size(attention.precision);
+  const Bytes of_token = shape.stored_dim * attention.cached_size.value_or(element_size(attention.precision));
   if (attention.picked == 0) {
     return shape.kv_heads * std::min(shape.keys, shape.most_keys + shape.queries) * of_token;
   }
@@ -66,7 +66,7 @@ std::optional<KernelEstimate> decode_with_tile(const Gpu& gpu, const Attention& 
   const double steps = on_busiest_sm * tile_steps / split;
   // Backward, the keys' gradients are added up where the keys came from.
   const double passes = attention.backward ? 1 + sum / element : 1;
-  const Bytes of_tile = keys * shape.stored_dim * element;
+  const Bytes of_tile = keys * shape.stored_dim * attention.cached_size.value_or(element);
   ResourceTimes& times = launch.resources;
   times[Resource::math] = steps * attention_step(gpu, attention, rows, columns);
   times[Resource::l2] = passes * cache_time(gpu, gpu.l2, tiles * of_tile, on_busiest_sm * of_tile / split);

@@ -37,7 +37,7 @@ class GemmSearch {
         staging_(!unit_.tensor && gpu.sm.staging == Staging::tma ? Staging::async_copy : gpu.sm.staging),
         left_size_(element_size(product.precision)),
         // 2:4 keeps half of the weights, and two bits of index for each.
-        right_size_(product.sparse ? left_size_ / 2 + Bytes(1.0 / 8) : left_size_),
+        right_size_(product.sparse ? left_size_ / 2 + Bytes(1.0 / 8) : product.weight_size.value_or(left_size_)),
         depth_(std::floor(step_bytes() / left_size_)),
         warm_(warm_share(
             gpu, product.batch * product.k * operand_bytes(product.m * product.left_share, product.n) + result_bytes(),
@@ -308,7 +308,8 @@ KernelEstimate model_kernel(const Gpu& gpu, const Gemm& gemm) {
                              .tile_m = gemm.tile_m,
                              .tile_n = gemm.tile_n,
                              .split_k = gemm.split_k,
-                             .grouped = gemm.grouped});
+                             .grouped = gemm.grouped,
+                             .weight_size = gemm.weight_size});
 }
 
 }  // namespace fabricsim

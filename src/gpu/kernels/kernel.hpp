@@ -1,6 +1,7 @@
 #pragma once
 
 #include <compare>
+#include <optional>
 #include <string_view>
 #include <variant>
 
@@ -21,6 +22,7 @@ struct Gemm {
   Count tile_n = 0;
   Count split_k = 0;
   bool grouped = false;  ///< of experts: `m` is the mean over the batch, whose products differ in it by chance
+  std::optional<Bytes> weight_size;  ///< of an element of the k x n matrix, where it is stored packed
 
   auto operator<=>(const Gemm&) const = default;
 };
@@ -38,10 +40,11 @@ struct Attention {
   bool fused = true;  ///< unfused: two batched GEMMs with a softmax between them
   bool backward = false;
   Precision precision = Precision::bf16;
-  bool kv_cache = false;        ///< also stores the new keys and values in a cache, as a server does
-  Count picked = 0;             ///< sparse attention: the keys that each token picks for all its heads; 0: none
-  bool values_in_keys = false;  ///< a value is a part of its key, as in a latent
-  bool softmax = true;          ///< false: the scores only rank the keys, as an indexer's do
+  bool kv_cache = false;             ///< also stores the new keys and values in a cache, as a server does
+  Count picked = 0;                  ///< sparse attention: the keys that each token picks for all its heads; 0: none
+  bool values_in_keys = false;       ///< a value is a part of its key, as in a latent
+  bool softmax = true;               ///< false: the scores only rank the keys, as an indexer's do
+  std::optional<Bytes> cached_size;  ///< in decoding, of an element of a cache that is narrower than the math
 
   auto operator<=>(const Attention&) const = default;
 };

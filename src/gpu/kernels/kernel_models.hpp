@@ -32,6 +32,7 @@ struct Product {
   Count tile_n = 0;
   Count split_k = 0;
   bool grouped = false;
+  std::optional<Bytes> weight_size;
 };
 KernelEstimate model_product(const Gpu& gpu, const Product& product);
 

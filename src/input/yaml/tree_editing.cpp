@@ -7,6 +7,7 @@
 #include "input/preset.hpp"
 #include "scenario/keys/cluster_keys.hpp"
 #include "scenario/keys/gpu_keys.hpp"
+#include "scenario/keys/serving_keys.hpp"
 #include "scenario/keys/training_keys.hpp"
 
 namespace fabricsim {
@@ -42,10 +43,10 @@ void merge(Tree& target, Tree value) {
 }
 
 bool names_a_file(const Catalog& catalog, const Tree& value, const std::filesystem::path& directory) {
-  constexpr std::array sections{"base", "cluster", "node", "gpu", "links", "library", "model", "framework"};
-  const std::array folders{job_catalog,  cluster_catalog, node_catalog,  gpu_catalog,
-                           link_catalog, library_catalog, model_catalog, framework_catalog};
-  if (same_name(value.name, "chakra") || same_name(value.name, "chakra_groups")) {
+  constexpr std::array sections{"base", "cluster", "node", "gpu", "links", "library", "model", "framework", "engine"};
+  const std::array folders{job_catalog,     cluster_catalog, node_catalog,      gpu_catalog,   link_catalog,
+                           library_catalog, model_catalog,   framework_catalog, engine_catalog};
+  if (same_name(value.name, "chakra") || same_name(value.name, "chakra_groups") || same_name(value.name, "trace")) {
     return true;
   }
   std::error_code missing;

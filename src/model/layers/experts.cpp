@@ -8,6 +8,7 @@
 #include <cmath>
 
 #include "model/layers/mlp.hpp"
+#include "model/served/served_experts.hpp"
 
 namespace fabricsim::layers {
 namespace {
@@ -123,6 +124,10 @@ class ExpertsLayer final : public Sublayer {
   }
 
   void add(BlockBuilder& block) const override {
+    if (!block.setup().recipe.trains) {
+      add_served_experts(block);
+      return;
+    }
     const BlockBuilder::Mark start = block.mark();
     add_experts(block);
     block.recompute_module(Module::experts, start, block.setup().residual_stream());

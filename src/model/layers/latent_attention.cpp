@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "model/layers/output_gate.hpp"
+#include "model/served/served_latent.hpp"
 
 namespace fabricsim::layers {
 namespace {
@@ -85,7 +86,11 @@ void LatentAttentionLayer::add(BlockBuilder& block) const {
 }
 
 void LatentAttentionLayer::attend(BlockBuilder& block, const Heads& own) const {
-  add_attention_core(block, own, reach_);
+  if (block.setup().recipe.trains) {
+    add_attention_core(block, own, reach_);
+  } else {
+    add_served_latent_attention(block, own, reach_);
+  }
 }
 
 const Sublayer& latent_attention_layer() {

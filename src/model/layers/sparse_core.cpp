@@ -87,7 +87,7 @@ void rank_keys(BlockBuilder& block, Count ratio) {
     // Each block's best score is written at 32 bits, and read twice to rank it. Backward, its gradient is.
     const Bytes of_query = static_cast<double>(blocks) * element_size(Precision::fp32);
     const Bytes scores = static_cast<double>(tokens) * of_query;
-    block.forward({Launch{.kernel = Elementwise{3 * scores}, .host_calls = 2}});
+    block.forward({Launch{.kernel = Elementwise{3 * scores}, .host_calls = 2, .scope = Scope::sequences}});
     block.backward({Launch{.kernel = Elementwise{3 * scores}, .host_calls = 2}});
     block.need(2 * static_cast<double>(std::min(tokens, ranked_at_once)) * of_query);
     block.keep(static_cast<double>(tokens * std::min(ceil_div(indexer.picks, indexer.block), 2 * blocks)) *

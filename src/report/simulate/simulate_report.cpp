@@ -18,12 +18,6 @@
 namespace fabricsim {
 namespace {
 
-std::string share_bar(double share) {
-  constexpr double full_width = 40;
-  std::string bar(std::lround(std::clamp(share, 0.0, 1.0) * full_width), '#');
-  return bar;
-}
-
 std::string step_sentence(const JobResult& job) {
   if (!job.training) {
     return fmt::format("The tasks take {} on {}.", human(job.step_time), counted(job.gpus, "GPU"));

@@ -1,6 +1,7 @@
 #include "core/limits.hpp"
 #include "scenario/bind.hpp"
 #include "scenario/keys/cluster_keys.hpp"
+#include "scenario/keys/serving_keys.hpp"
 #include "scenario/keys/training_keys.hpp"
 #include "scenario/scenario.hpp"
 
@@ -39,9 +40,10 @@ Keys with_workload_keys(Keys keys, WrittenWorkload& workload) {
   keys.insert(
       keys.end(),
       {
-          key("model", workload.model, "The model to train: a preset, its fields, or a Hugging Face `config.json`.")
+          key("model", workload.model, "The model to run: a preset, its fields, or a Hugging Face `config.json`.")
               .presets(model_catalog),
           key("training", workload.training, "How the model is trained."),
+          key("serving", workload.serving, "In place of `training`: how the model is served, and to whom."),
           key("tasks", workload.tasks, "In place of a model: collectives, sends and kernels of your own."),
           key("chakra", workload.chakra,
               "In place of a model: the Chakra trace in `PREFIX.0.et`, `PREFIX.1.et` and so on."),

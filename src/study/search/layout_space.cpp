@@ -81,6 +81,9 @@ void require_model(const Scenario& scenario) {
       throw InputError(key, "has no layout to search; give one model in its place, or use `sweep`");
     }
   }
+  if (workload.serving) {
+    throw InputError("serving", "this search is for a job that trains; give a serving job to `simulate`");
+  }
   if (!workload.model) {
     throw InputError("model", "missing, so there is nothing to plan; add a model such as llama-3-8b");
   }

@@ -1,0 +1,62 @@
+#include "commands/serving/simulate_serving.hpp"
+
+#include "report/serving/serving_charts.hpp"
+#include "report/serving/serving_report.hpp"
+#include "report/serving/serving_trace.hpp"
+
+namespace fabricsim {
+namespace {
+
+/// From one user for each attention rank to all that the cluster holds.
+std::vector<ServingResult> curve_of_users(ModelServer& server, const Progress& progress) {
+  const Serving& serving = server.deployment().job().serving;
+  const Count most = server.most_users();
+  std::vector<ServingResult> curve;
+  for (Count users = Count{serving.replicas.value()} * serving.parallel.attention_data; users < 2 * most; users *= 2) {
+    curve.push_back(server.run({.concurrency = std::min(users, most)}, {.progress = progress.unheard()}));
+  }
+  return curve;
+}
+
+std::optional<ServingResult> most_within_limits(ModelServer& server, const ServingResult& result,
+                                                const Progress& progress) {
+  const ServingLimits& limits = server.deployment().job().serving.limits;
+  if (!limits.ttft && !limits.tpot) {
+    return std::nullopt;
+  }
+  return result.load.concurrency ? server.most_users_within_limits(progress)
+                                 : server.highest_rate_within_limits(progress);
+}
+
+}  // namespace
+
+Report simulate_serving(const Invocation& invocation, const Scenario& scenario) {
+  for (const char* option : {"--emit", "--sensitivity", "--every-replica"}) {
+    if (invocation.has(option)) {
+      throw InputError(option, "is for a job that trains; leave it out");
+    }
+  }
+  constexpr int draws = 4;
+  const ServingJob job = serving_job(scenario);
+  const Fabric fabric(scenario.cluster);
+  ModelServer server(fabric, job, scenario.workload.correction);
+  const bool has_pictures = invocation.has("--html") || invocation.has("--trace");
+  const ServingResult result = server.run(server.own_load(), {.every_step = invocation.has("--exact"),
+                                                              .most_logged = has_pictures ? most_logged_runs : 0,
+                                                              .draws = draws,
+                                                              .progress = invocation.progress()});
+  Report report = serving_report(scenario, server, result, most_within_limits(server, result, invocation.progress()));
+  if (invocation.has("--html")) {
+    report.charts = chart::serving_charts(result, curve_of_users(server, invocation.progress()));
+  }
+  if (invocation.has("--trace")) {
+    ChromeTrace trace = serving_trace(result.log.value());
+    report.attachments["trace"] = std::move(trace.json);
+    if (!trace.caution.empty()) {
+      invocation.warn(trace.caution);
+    }
+  }
+  return report;
+}
+
+}  // namespace fabricsim

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "model/block_builder.hpp"
+
+// Routed experts as a server runs them. Every rank of a tensor group holds all of its tokens, so nothing travels but
+// their sum. Between attention ranks, tokens go to their experts and back:
+//
+//   router -> [dispatch, or gather] -> grouped GEMMs of the experts that were chosen -> [combine, or reduce] -> sum
+namespace fabricsim::layers {
+
+/// What the fullest group of experts gets of a batch, as a mean over batches.
+struct ExpertLoad {
+  double assignments = 0;
+  double touched = 0;  ///< experts with at least one, whose weights are read
+};
+
+/// The experts' popularity follows a gamma distribution whose deviation is `skew` times its mean.
+ExpertLoad fullest_expert_load(const Model& model, int groups, double tokens, double skew);
+
+void add_served_experts(BlockBuilder& block);
+
+}  // namespace fabricsim::layers

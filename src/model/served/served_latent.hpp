@@ -1,0 +1,11 @@
+#pragma once
+
+#include "model/layers/attention_core.hpp"
+
+namespace fabricsim::layers {
+
+/// Latent attention over a cache of latents. Decoding folds the up-projection into the queries and the output, so that
+/// all heads share one key; a prompt widens the cached latents again, and has ordinary heads.
+void add_served_latent_attention(BlockBuilder& block, const Heads& own, Reach reach);
+
+}  // namespace fabricsim::layers

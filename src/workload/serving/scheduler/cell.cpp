@@ -1,0 +1,222 @@
+#include "workload/serving/scheduler/cell.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+#include <tuple>
+
+#include "core/format.hpp"
+#include "core/limits.hpp"
+#include "workload/serving/scheduler/replica.hpp"
+
+namespace fabricsim::server {
+namespace {
+
+class CellRunner {
+ public:
+  CellRunner(const Cell& cell, const CellLoad& load, const CellOptions& options)
+      : cell_(cell), load_(load), options_(options) {
+    run_.tallies.resize(cell.members.size());
+    for (std::size_t member = 0; member < cell.members.size(); ++member) {
+      const auto& [policy, clock, replicas] = cell.members[member];
+      for (int copy = 0; copy < replicas; ++copy) {
+        routers_[policy->role == Role::decode ? 1 : 0].emplace(0, std::ssize(stations_));
+        stations_.push_back({.replica = Replica(*policy, *clock, requests_, options.every_step),
+                             .member = member,
+                             .role = policy->role,
+                             .front_end_free = std::vector<Seconds>(policy->ranks),
+                             .link_free = std::vector<Seconds>(policy->ranks)});
+      }
+    }
+  }
+
+  CellRun run() && {
+    for (Count user = 0; user < std::max<Count>(load_.users, 1); ++user) {
+      issue();
+    }
+    for (Count count = 1; ended_ < load_.measured; ++count) {
+      const Event event = events_.top();
+      events_.pop();
+      if (is_measuring_) {
+        run_.in_system += static_cast<double>(present_) * (event.time - now_);
+        run_.window += event.time - now_;
+      }
+      now_ = event.time;
+      handle(event);
+      if (constexpr Count between_reports = 1 << 16; count % between_reports == 0) {
+        report_progress(count);
+      }
+    }
+    const auto first = requests_.begin() + load_.first_measured;
+    run_.measured.assign(first, first + load_.measured);
+    return std::move(run_);
+  }
+
+ private:
+  /// Those at one moment come in this order, so that a step sees all that arrives when it starts.
+  enum class Kind { run_ends, arrives, reaches, wakes };
+  struct Event {
+    Seconds time;
+    Kind kind = Kind::wakes;
+    RequestId id = 0;
+    int station = 0;
+    int rank = 0;
+
+    bool operator<(const Event& other) const {
+      return std::tie(time, kind, id, station) > std::tie(other.time, other.kind, other.id, other.station);
+    }
+  };
+  struct Station {
+    Replica replica;
+    std::size_t member = 0;
+    Role role = Role::both;
+    Count assigned = 0;
+    std::vector<Seconds> front_end_free;  ///< by attention rank
+    std::vector<Seconds> link_free;
+  };
+
+  void report_progress(Count events) const {
+    if (events > limits::serving_events) {
+      throw LimitError("serving", fmt::format("the load takes more than {} events; use fewer or shorter requests, or a "
+                                              "larger max_batch_tokens",
+                                              with_commas(limits::serving_events)));
+    }
+    options_.progress.report(static_cast<double>(ended_) / static_cast<double>(load_.measured));
+  }
+
+  bool is_measured(RequestId id) const {
+    return id >= load_.first_measured && id < load_.first_measured + load_.measured;
+  }
+
+  void issue() {
+    if (const auto id = static_cast<RequestId>(requests_.size()); id < load_.requests) {
+      Served& request = requests_.emplace_back(Served{load_.request(id)});
+      request.arrival = load_.users > 0 ? now_ : request.arrival;
+      sender_ranks_.push_back(0);
+      events_.push({request.arrival, Kind::arrives, id});
+    }
+  }
+
+  void count_on(int index, Count change) {
+    Station& station = stations_[index];
+    auto& router = routers_[station.role == Role::decode ? 1 : 0];
+    auto entry = router.extract({station.assigned, index});
+    entry.value().first = station.assigned += change;
+    router.insert(std::move(entry));
+  }
+
+  /// Chooses a replica and a rank, and leaves the time open.
+  Event route(RequestId id, bool to_decode) {
+    const int index = routers_[to_decode ? 1 : 0].begin()->second;
+    count_on(index, 1);
+    return {.kind = Kind::reaches, .id = id, .station = index, .rank = stations_[index].replica.assign()};
+  }
+
+  void arrive(RequestId id) {
+    is_measuring_ = is_measuring_ || is_measured(id);
+    ++present_;
+    Event event = route(id, false);
+    sender_ranks_[id] = event.rank;
+    Seconds& free = stations_[event.station].front_end_free[event.rank];
+    free = std::max(free, now_ + cell_.latency) + cell_.per_request +
+           static_cast<double>(requests_[id].input) * cell_.per_token;
+    event.time = free;
+    events_.push(event);
+    if (load_.users == 0) {
+      issue();
+    }
+  }
+
+  /// While a transfer and a step's exchanges hold a link together, each gets half of it.
+  void transfer(RequestId id, int from) {
+    const TransferRoute& way = cell_.transfers.value();
+    Event event = route(id, true);
+    const Bytes size = way.moved.of(requests_[id].input);
+    const Seconds alone = size / way.lone_rate;
+    shared_free_ = std::max(shared_free_, now_) + size / way.shared_rate;
+    event.time = shared_free_;
+    for (const auto& [index, rank] : {std::pair{from, sender_ranks_[id]}, {event.station, event.rank}}) {
+      Station& station = stations_[index];
+      const Seconds lost = station.replica.link_share() * alone;
+      station.replica.delay(lost);
+      station.link_free[rank] = std::max(station.link_free[rank], now_) + alone + lost;
+      event.time = std::max(event.time, station.link_free[rank]);
+    }
+    event.time += way.latency;
+    requests_[id].brings_cache = true;
+    run_.transferring += is_measured(id) ? event.time - now_ : Seconds(0);
+    if (run_.transfers.size() < options_.most_logged) {
+      run_.transfers.push_back({from, event.station, now_, event.time});
+    }
+    events_.push(event);
+  }
+
+  void end_run(int index) {
+    Station& station = stations_[index];
+    left_.clear();
+    LoggedRun logged = station.replica.finish(is_measuring_ ? &run_.tallies[station.member] : nullptr, left_);
+    logged.replica = index;
+    run_.is_log_whole = run_.runs.size() < options_.most_logged;
+    if (run_.is_log_whole) {
+      run_.runs.push_back(logged);
+    }
+    count_on(index, -std::ssize(left_));
+    for (const RequestId id : left_) {
+      if (station.role == Role::prefill && requests_[id].output > 1) {
+        transfer(id, index);
+        continue;
+      }
+      --present_;
+      ended_ += is_measured(id) ? 1 : 0;
+      if (load_.users > 0) {
+        issue();
+      }
+    }
+    events_.push({.time = now_, .station = index});
+  }
+
+  void handle(const Event& event) {
+    Replica& replica = stations_[event.station].replica;
+    const std::optional<Seconds> planned = replica.is_busy() ? std::optional(replica.end()) : std::nullopt;
+    if (event.kind == Kind::arrives) {
+      arrive(event.id);
+    } else if (event.kind == Kind::reaches) {
+      replica.receive(event.id, event.rank, now_);
+      if (!planned) {
+        events_.push({.time = now_, .station = event.station});
+      }
+    } else if (event.kind == Kind::run_ends && planned == now_) {  // or else it was cut short
+      end_run(event.station);
+    } else if (event.kind == Kind::wakes && !planned) {
+      replica.start(now_);
+    }
+    if (replica.is_busy() && replica.end() != planned) {
+      events_.push({.time = replica.end(), .kind = Kind::run_ends, .station = event.station});
+    }
+  }
+
+  const Cell& cell_;
+  const CellLoad& load_;
+  const CellOptions& options_;
+  std::vector<Served> requests_;
+  std::vector<int> sender_ranks_;
+  std::vector<Station> stations_;
+  std::array<std::set<std::pair<Count, int>>, 2> routers_;  ///< of prompts and of decoding: stations by their requests
+  std::priority_queue<Event> events_;
+  std::vector<RequestId> left_;
+  Seconds now_;
+  Seconds shared_free_;
+  Count present_ = 0;
+  Count ended_ = 0;
+  bool is_measuring_ = false;
+  CellRun run_;
+};
+
+}  // namespace
+
+CellRun run_cell(const Cell& cell, const CellLoad& load, const CellOptions& options) {
+  return CellRunner(cell, load, options).run();
+}
+
+}  // namespace fabricsim::server

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/quantity.hpp"
+
+// A serving engine as its catalog file describes it. scenario/keys/engine_keys.cpp explains every field.
+namespace fabricsim {
+
+/// The defaults on GPUs with at least `from` of memory.
+struct EngineBudget {
+  Bytes from;
+  std::string except;
+  Count max_batch = 256;
+  Count max_batch_tokens = 8192;
+};
+
+struct EngineScheduler {
+  std::vector<EngineBudget> budgets;
+  bool mixes = true;
+  bool chunks = true;
+  bool plans_ahead = false;
+  double reserves = 0;
+};
+
+struct EngineMemory {
+  Count page = 16;
+  double usable = 1;
+  double kv_share = 1;
+  Bytes runtime;
+};
+
+struct EngineKernels {
+  double launch_share = 1;
+  double gemm_time = 1;
+  double packed_time = 1;
+  double expert_time = 1;
+  Seconds routing;
+  double expert_skew = 0;
+  double attention_time = 1;
+  double decode_attention_time = 1;
+  double pointwise_passes = 1;
+  double sampling_passes = 1;
+};
+
+struct EngineGraphs {
+  Count batch = 512;
+  Count prompt_tokens = 0;
+};
+
+struct EngineHost {
+  Seconds step;
+  Seconds sequence;
+  Seconds launch;
+  Seconds expert_launch;
+  Seconds request;
+  Seconds token;
+  Seconds latency;
+};
+
+struct EngineCommunication {
+  Seconds latency{3e-6};
+  double efficiency = 0.7;
+  double overlap = 0.9;
+  Seconds transfer_latency;
+  double transfer_efficiency = 1;
+};
+
+struct EngineChecks {
+  std::vector<std::string> gpus;
+  double spread = 0.2;
+  double ttft_spread = 0.5;
+  double unchecked_spread = 0.15;
+};
+
+struct ServingEngine {
+  std::string name;
+  std::string launcher;
+  EngineScheduler scheduler;
+  EngineMemory memory;
+  EngineKernels kernels;
+  EngineGraphs graphs;
+  EngineHost host;
+  EngineCommunication communication;
+  EngineChecks checked;
+};
+
+}  // namespace fabricsim

@@ -1,0 +1,15 @@
+# SGLang: prompts go first while decoding waits, and the CPU plans the next step while the GPU runs this one.
+# Source: SGLang of July 2026 (server_args.py, managers/schedule_policy.py).
+base: engine
+launcher: sglang
+scheduler:
+  budgets:
+    - {max_batch: 4096, max_batch_tokens: 2048}
+    - {from: 35 GiB, max_batch: 4096, max_batch_tokens: 4096}
+    - {from: 60 GiB, max_batch: 4096, max_batch_tokens: 8192}
+    - {from: 160 GiB, max_batch: 4096, max_batch_tokens: 16384}
+  mixes: false
+  plans_ahead: true
+  reserves: 0.4  # its estimate starts at 0.7 and decays to 0.1 (?)
+memory: {page: 1, usable: 0.88}  # it holds back 13 GiB of an H100 for activations and graphs
+graphs: {batch: 512}
