@@ -8,7 +8,7 @@ import { clearRefusal, refusalElement, reportElement } from "./report.js";
 import { announce, showView } from "./tabs.js";
 import { asRefusal, filesOf, pathOf, run } from "./worker.js";
 
-const typingPauseMs = 80;
+const typingPauseMs = 70;
 /** Half a word is no mistake yet. */
 const refusalPauseMs = 450;
 
@@ -66,7 +66,11 @@ async function readValues(signal) {
     /** @type {Result<{written: Values, effective: Values | null}>} */
     const { json } = await run(["values", pathOf(job)], { files: filesOf(job), signal });
     if (!signal.aborted) {
-      showValues({ written: json.written, effective: json.effective ?? values.effective });
+      const known = Object.entries(json.effective ?? values.effective).filter(([, value]) => value !== "null");
+      showValues({
+        written: json.written,
+        effective: { ...(answers[0]?.assumed ?? {}), ...Object.fromEntries(known) },
+      });
     }
   } catch {
     // `simulate` fails too, and says why.

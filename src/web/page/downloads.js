@@ -2,6 +2,7 @@
 import { byId, make } from "./dom.js";
 import { job } from "./job.js";
 import { onViewChange, shownView } from "./tabs.js";
+import { fileName } from "./worker.js";
 
 /** @param {string} name @param {string} text */
 function download(name, text) {
@@ -10,8 +11,15 @@ function download(name, text) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-function fileName() {
-  return job.file.slice(job.file.lastIndexOf("/") + 1);
+/** @param {Job} one */
+export function downloadYaml(one) {
+  download(fileName(one.file), one.yaml);
+}
+
+/** @param {Result} result */
+function script({ words }) {
+  const quoted = words.map((word) => (/^[\w.,/:=+@%-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`));
+  return `#!/bin/sh\n# Run this where the downloaded YAML is.\nfabricsim ${quoted.join(" ")}\n`;
 }
 
 /** @param {string} id @param {string} extension @param {(result: Result) => string} text */
@@ -19,12 +27,12 @@ function offer(id, extension, text) {
   byId(id).addEventListener("click", () => {
     const result = shownView()?.result();
     if (result) {
-      download(`${fileName().replace(/\.\w+$/, "")}-${shownView()?.name}.${extension}`, text(result));
+      download(`${fileName(job.file).replace(/\.\w+$/, "")}-${shownView()?.name}.${extension}`, text(result));
     }
   });
   onViewChange(() => byId(id).toggleAttribute("disabled", !shownView()?.result()));
 }
 
-byId("download-yaml").addEventListener("click", () => download(fileName(), job.yaml));
+byId("download-yaml").addEventListener("click", () => downloadYaml(job));
 offer("download-report", "html", (result) => result.page);
-offer("download-command", "sh", (result) => `#!/bin/sh\n# Run this where the downloaded YAML is.\n${result.command}\n`);
+offer("download-command", "sh", script);

@@ -2,7 +2,7 @@ import { byId, make, newId } from "./dom.js";
 import { change, lastSource } from "./job.js";
 import { asRefusal } from "./worker.js";
 
-const typingPauseMs = 100;
+const typingPauseMs = 70;
 
 /** @param {string} text */
 function withoutBackquotes(text) {
@@ -85,9 +85,8 @@ export class Field {
     if (hasOwnKeys) {
       value = written[`${path}.base`] ?? "";
     }
-    const known = effective[path] === "null" ? undefined : effective[path];
     // Where the job gives a value, that is the effective one too, and says nothing of the default.
-    const fallback = (value === "" ? known : undefined) ?? withoutBackquotes(by_default);
+    const fallback = (value === "" ? effective[path] : undefined) ?? withoutBackquotes(by_default);
     const isTyping = this.control === document.activeElement && lastSource === path;
     if (this.timer || this.unsettled > 0) {
       return;

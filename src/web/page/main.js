@@ -1,10 +1,9 @@
 import { answerAnew, answerView } from "./answer.js";
 import { byId } from "./dom.js";
-import "./downloads.js";
 import { showText } from "./editor.js";
 import { job, onChange, setJob, step, steps } from "./job.js";
 import { openExample } from "./opening.js";
-import { pinnedJobs, pins, pinsElement, showPins } from "./pins.js";
+import { jobOf, pins, pinsElement, showPins } from "./pins.js";
 import { load, save } from "./storage.js";
 import { Study } from "./study.js";
 import { addTabs, onViewChange, showView } from "./tabs.js";
@@ -23,7 +22,7 @@ const studyTitles = {
 const studies = Object.entries(studyTitles).flatMap(([name, title]) =>
   declared.commands
     .filter((command) => command.name === name)
-    .map((command) => new Study(command, title, name === "compare" ? pinnedJobs : () => [job])),
+    .map((command) => new Study(command, title, () => (name === "compare" ? pins().map(jobOf) : [job]))),
 );
 for (const study of studies) {
   if (study.name === "compare") {

@@ -44,12 +44,25 @@ async function hexOf(file) {
   return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 
-/** Null unless the file is a scenario's own YAML. @param {string} path @param {Record<string, string>} hex_files */
+/**
+ * Null unless the file is a scenario's own YAML. Throws for YAML that is broken.
+ * @param {string} path
+ * @param {Record<string, string>} hex_files
+ */
 async function scenarioIn(path, hex_files) {
-  /** @type {Promise<Result<Job>> | null} */
-  const opening = /\.(ya?ml|json)$/i.test(path) ? run(["open", path], { hex_files }) : null;
-  const opened = await opening?.catch(() => null);
-  return opened && /^\{?\s*"?(base|cluster)"?\s*:/im.test(opened.json.yaml) ? opened.json : null;
+  if (!/\.(ya?ml|json)$/i.test(path)) {
+    return null;
+  }
+  try {
+    /** @type {Result<Job>} */
+    const { json } = await run(["open", path], { hex_files });
+    return /^(base|cluster) *:|^\s*\{?\s*"(base|cluster)"\s*:/im.test(json.yaml) ? json : null;
+  } catch (error) {
+    if (asRefusal(error).line > 0 && !/\.json$/i.test(path)) {
+      throw error;
+    }
+    return null;
+  }
 }
 
 /**
@@ -75,9 +88,14 @@ function askFor(refusal, key, retry) {
 async function importFiles(hex_files, settings = {}) {
   const given = Object.entries(settings).flatMap(([key, value]) => ["--set", `${key}=${value}`]);
   try {
-    /** @type {Result<{yaml: string, warnings: string[]}>} */
+    /** @type {Result<{yaml: string, warnings: string[], measured_step_time_s?: number}>} */
     const { json } = await run(["import", ...Object.keys(hex_files), ...given], { hex_files });
     await change(["--import", "<imported>"], "", { "<imported>": json.yaml });
+    const measured = document.querySelector('input[name="--step-time"]');
+    if (measured && json.measured_step_time_s) {
+      Object.assign(measured, { value: `${json.measured_step_time_s} s` });
+      measured.dispatchEvent(new Event("input", { bubbles: true }));
+    }
     showView("simulate");
     notify(["Imported into the job. The top of the YAML says what was assumed.", ...json.warnings].join(" "));
   } catch (error) {

@@ -1,5 +1,6 @@
 // Answers that are kept, side by side, with the settings in which they differ.
 import { button, inWords, make, notify } from "./dom.js";
+import { downloadYaml } from "./downloads.js";
 import { figures, reading } from "./figures.js";
 import { setJob } from "./job.js";
 import { writtenKeys } from "./keys.js";
@@ -19,10 +20,15 @@ function setPins(next) {
   showPins();
 }
 
+/** As a browser would save it. @param {string} name */
+function fileStem(name) {
+  return name.replace(/[/\\:*?"<>|~]/g, "_");
+}
+
 /** @param {string} wanted @param {Pin[]} others */
 function freeName(wanted, others) {
   let name = wanted;
-  for (let number = 2; others.some((pin) => pin.name === name); number += 1) {
+  for (let number = 2; others.some((pin) => fileStem(pin.name) === fileStem(name)); number += 1) {
     name = `${wanted} (${number})`;
   }
   return name;
@@ -70,7 +76,18 @@ function heading(pin) {
     },
     "quiet",
   );
-  return make("th", { scope: "col" }, name, make("div", {}, open, remove));
+  return make(
+    "th",
+    { scope: "col" },
+    name,
+    make(
+      "div",
+      {},
+      open,
+      button("YAML", () => downloadYaml(jobOf(pin)), "quiet"),
+      remove,
+    ),
+  );
 }
 
 /** @param {string} label @param {(Node | string)[][]} cells */
@@ -98,7 +115,6 @@ export function showPins() {
   );
   const fits = (/** @type {Pin} */ pin) =>
     pin.figures.fits === false ? make("b", { className: "worse" }, "no") : "yes";
-  const value = (/** @type {string | undefined} */ text) => (text === undefined || text === "null" ? "–" : text);
   const table = make(
     "table",
     {},
@@ -106,7 +122,7 @@ export function showPins() {
     ...differing.map((key) =>
       row(
         inWords(key),
-        all.map((pin) => [value(pin.values[key])]),
+        all.map((pin) => [pin.values[key] ?? "–"]),
       ),
     ),
     ...figures.flatMap((figure) => figureRow(figure, all)),
@@ -129,12 +145,9 @@ export function showPins() {
   announce();
 }
 
-/** Each as a file of its own name, in the folder of the job that it was. */
-export function pinnedJobs() {
-  return pins().map(({ file, name, yaml }) => ({
-    file: `${file.slice(0, file.lastIndexOf("/") + 1)}${name.replaceAll("/", "∕")}.yaml`,
-    yaml,
-  }));
+/** A file of its own name, in the folder of the job that it was. @param {Pin} pin */
+export function jobOf({ file, name, yaml }) {
+  return { file: `${file.slice(0, file.lastIndexOf("/") + 1)}${fileStem(name)}.yaml`, yaml };
 }
 
 addEventListener("storage", (event) => event.key?.endsWith("pins") && showPins());

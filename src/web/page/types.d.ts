@@ -6,9 +6,9 @@ type Values = Record<string, string>;
 
 interface Result<Json = Figures> {
   json: Json;
-  answer: string;
   page: string;
-  command: string;
+  /** The command that gave it, with each job's file as a download names it. */
+  words: string[];
 }
 
 interface KeyDeclaration {

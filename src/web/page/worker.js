@@ -66,21 +66,32 @@ export async function run(words, { signal, onProgress, ...request } = {}) {
     last = null;
   }
   if (last?.result) {
-    const { json, answer, page, command } = last.result;
-    return { json, answer, page, command };
+    const isJob = (/** @type {string} */ word) => Object.hasOwn(request.files ?? {}, word);
+    const { json, page } = last.result;
+    return { json, page, words: words.map((word) => (isJob(word) ? asPath(fileName(word)) : word)) };
   }
   const gone = "The workbench has stopped. Start `fabricsim ui` again and open its address; your work is kept.";
   throw new Refusal(last?.error ?? { message: gone });
 }
 
-/** The word for a job's file, which must not look like an option. @param {Job} job */
+/** @param {string} path */
+export function fileName(path) {
+  return path.slice(path.lastIndexOf("/") + 1);
+}
+
+/** It must not look like an option. @param {string} file */
+function asPath(file) {
+  return file.startsWith("-") ? `./${file}` : file;
+}
+
+/** @param {Job} job */
 export function pathOf(job) {
-  return job.file.startsWith("-") ? `./${job.file}` : job.file;
+  return asPath(job.file);
 }
 
 /** @param {Job[]} jobs */
 export function filesOf(...jobs) {
-  return Object.fromEntries(jobs.map((job) => [job.file, job.yaml]));
+  return Object.fromEntries(jobs.map((job) => [pathOf(job), job.yaml]));
 }
 
 /** @type {Result<{scenario: KeyDeclaration, commands: CommandDeclaration[]}>} */
