@@ -55,5 +55,14 @@ export const commonKeys = [
   },
 ];
 
-/** What a job starts with when it turns to one of the two for the first time. */
-export const firstSections = { training: "{micro_batch: 1}", serving: "{input: 1000, output: 500}" };
+/** Giving a key takes out the one that it stands in place of. @type {Values} */
+export const inPlaceOf = { "serving.rate": "serving.concurrency", "serving.concurrency": "serving.rate" };
+
+/**
+ * What a job starts with when it turns from one of the two to the other. Its tensor groups are known to suit its model.
+ * @param {Values} effective
+ */
+export function firstSections(effective) {
+  const tensor = (/** @type {string} */ use) => `parallel: {tensor: ${effective[`${use}.parallel.tensor`] ?? 1}}`;
+  return { training: `{${tensor("serving")}}`, serving: `{input: 1000, output: 500, ${tensor("training")}}` };
+}

@@ -1,3 +1,4 @@
+import { inPlaceOf } from "./common_keys.js";
 import { byId, make, newId } from "./dom.js";
 import { change, lastSource } from "./job.js";
 import { asRefusal } from "./worker.js";
@@ -57,7 +58,8 @@ export class Field {
     const value = this.control.value.trim();
     this.unsettled += 1;
     try {
-      await change(value === "" ? ["--unset", path] : ["--set", `${path}=${value}`], path);
+      const displaced = inPlaceOf[path] ? ["--unset", inPlaceOf[path]] : [];
+      await change(value === "" ? ["--unset", path] : ["--set", `${path}=${value}`, ...displaced], path);
       if (this.isRefused) {
         this.showError("");
       }

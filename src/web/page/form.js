@@ -2,7 +2,7 @@
 import { commonKeys, firstSections } from "./common_keys.js";
 import { button, byId, inWords, make, notify } from "./dom.js";
 import { Field } from "./field.js";
-import { change } from "./job.js";
+import { change, job } from "./job.js";
 import { declaredKey, hasField, keys, writtenKeys } from "./keys.js";
 import { load, save } from "./storage.js";
 import { asRefusal, declared } from "./worker.js";
@@ -61,15 +61,14 @@ async function turnTo(use) {
   if (use === currentUse()) {
     return;
   }
-  const sections = { ...load("sections", firstSections), [other]: values.written[other] ?? firstSections[other] };
-  save("sections", sections);
-  await change(["--unset", other, "--set", `${use}=${sections[use]}`]).catch((error) =>
-    notify(asRefusal(error).message),
-  );
+  const left = load("left", { file: "", use: "", section: "" });
+  const section = (left.file === job.file && left.use === use && left.section) || firstSections(values.effective)[use];
+  save("left", { file: job.file, use: other, section: values.written[other] });
+  await change(["--unset", other, "--set", `${use}=${section}`]).catch((error) => notify(asRefusal(error).message));
 }
 
 function currentUse() {
-  return "serving" in values.written || "serving.input" in values.effective ? "serving" : "training";
+  return "serving" in values.written || "serving.engine" in values.effective ? "serving" : "training";
 }
 
 const useButtons = /** @type {const} */ (["training", "serving"])
