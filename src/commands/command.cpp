@@ -17,7 +17,7 @@ std::vector<std::string> Arguments::texts(const std::string& option) const {
 Invocation::Invocation(Arguments arguments, const Context& context)
     : Arguments(std::move(arguments)), context_(context) {}
 
-void Invocation::warn(const std::string& text) const { context_.log(Severity::warning, text); }
+void Invocation::warn(const std::string& text) const { context_.log(Severity::warning, with_options_named(text)); }
 
 std::vector<Setting> Invocation::settings() const {
   std::vector<Setting> parsed;

@@ -64,7 +64,7 @@ class Browser(unittest.TestCase):
         page = self.page
         self.assertEqual(page.evaluate("""Promise.all([import(document.baseURI + 'common_keys.js'),
             import(document.baseURI + 'keys.js')]).then(([{commonKeys}, {keys}]) =>
-            commonKeys.filter(({only}) => !only || keys.has(only)).flatMap(group => Object.keys(group.keys))
+            commonKeys.flatMap(group => Object.keys(group.keys))
             .filter(path => !keys.has(path)))"""), [])
         page.find("#search").send_keys("degraded")
         page.fill("cluster.degraded", "[{gpu: 3, speed: 0.5}]")
@@ -75,6 +75,21 @@ class Browser(unittest.TestCase):
         page.find("summary", "Training").click()
         page.fill("training.compile", "true")
         page.yaml("compile: true")
+
+    def test_a_job_turns_to_serving_and_back(self) -> None:
+        page = self.page
+        page.press("Serving")
+        page.fill("serving.input", "100")
+        page.fill("serving.concurrency", "16")
+        page.yaml("concurrency: 16")
+        page.fill("serving.rate", "5")
+        self.assertNotIn("concurrency", page.yaml("rate: 5"))
+        page.answer()
+        self.assertIn("First token", page.texts(".tiles span"))
+        self.assertEqual(page.texts('[name^="training."]'), [])
+        page.press("Training")
+        self.assertNotIn("serving", page.yaml("tokens: 100B"))
+        self.assertEqual(page.answer(), self.printed_answer())
 
     def test_an_error_stands_at_its_field_and_its_line(self) -> None:
         page = self.page

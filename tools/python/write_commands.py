@@ -25,8 +25,8 @@ from .call import Path, Progress, Settings, Source, Values, call
 from .result import Result
 '''
 # By the placeholder of an option's value, or the name of a positional argument.
-TYPES = {"N": "int", "LIST": "Values", "TIME": "str | timedelta", "FILE": "Path", "DIR": "Path", "LOG": "Path",
-         "SHARE": "str | float", "USD": "str | float", "KEY": "str | Sequence[str]",
+TYPES = {"N": "int", "LIST": "Values", "TIME": "str | timedelta", "FILE": "Path", "FOLDER": "Path",
+         "LOG": "Path", "KEY=VALUE": "Settings", "SHARE": "str | float", "USD": "str | float", "KEY": "str | Sequence[str]",
          "KEY=VALUES": "Mapping[str, Values]", "JOB": "Source", "CLUSTER": "Source", "GPU": "Source", "SHARD": "Source"}
 
 Option = dict[str, Any]
@@ -39,11 +39,9 @@ def identifier(name: str) -> str:
 
 def parameter(option: Option) -> str:
     name, kind = identifier(option["name"]), TYPES.get(option["value"] or option["name"], "str")
-    if option["name"] == "--set":
-        kind = "Settings"
-    elif option["name"].startswith("-") and not option["value"]:
+    if option["name"].startswith("-") and not option["value"]:
         return f"{name}: bool = False"
-    elif not option["name"].startswith("-") and option["repeats"]:
+    if not option["name"].startswith("-") and option["repeats"]:
         return f"*{name}: {kind} | Sequence[{kind}]"
     return f"{name}: {kind}" if option["required"] else f"{name}: {kind} | None = None"
 

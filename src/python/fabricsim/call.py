@@ -55,7 +55,7 @@ def option_words(name: str, value: Any) -> list[str]:
     if name == "--set" and not isinstance(value, Mapping):
         raise TypeError(f"settings are a dict such as {{'cluster.nodes': 8}}, not {type(value).__name__}")
     if isinstance(value, Mapping):
-        write = text_of if name == "--set" else list_text
+        write = list_text if name == "--vary" else text_of
         return [word for key, inner in value.items() for word in (name, f"{key}={write(inner)}")]
     return [name, list_text(value)]
 

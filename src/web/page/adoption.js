@@ -3,6 +3,7 @@ import { edited, setJob } from "./job.js";
 import { showView } from "./tabs.js";
 import { asRefusal } from "./worker.js";
 
+const longestUnwrapped = 24;
 const keysToAdopt = ["settings", "training", "serving", "replanned_training", "replanned_serving"];
 
 /**
@@ -53,6 +54,9 @@ export function offerRows(report, json, studied) {
           { ariaLabel: `Adopt row ${index + 1}` },
         ),
       );
+    }
+    for (const other of row.cells) {
+      other.classList.toggle("long", (other.textContent ?? "").length > longestUnwrapped);
     }
     row.prepend(cell);
   }

@@ -19,7 +19,7 @@ const content = make("div", { id: "answer" });
 let current = null;
 /** The last answer, and the one from before the last step to undo. @type {Figures[]} */
 let answers = [];
-let answeredSource = "";
+let answered = { file: "", source: "" };
 let running = new AbortController();
 let timer = 0;
 
@@ -38,12 +38,12 @@ function tiles(result) {
 
 /** @param {Result} result */
 function show(result) {
-  answers = [result.json, ...answers.slice(lastSource !== "" && lastSource === answeredSource ? 1 : 0)].slice(0, 2);
-  answeredSource = lastSource;
+  answers = job.file === answered.file ? answers : [];
+  answers = [result.json, ...answers.slice(lastSource !== "" && lastSource === answered.source ? 1 : 0)].slice(0, 2);
+  answered = { file: job.file, source: lastSource };
   current = result;
-  const answered = job;
   const report = reportElement(result);
-  const pin = button("Pin to compare", () => current && addPin(answered, result.json, values), "pin");
+  const pin = button("Pin to compare", () => current && addPin(job, result.json, values), "pin");
   report.querySelector("header")?.prepend(pin);
   report.querySelector("header")?.after(tiles(result));
   content.replaceChildren(report);

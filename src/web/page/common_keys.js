@@ -1,6 +1,6 @@
 // The keys that most users change, which the form shows first. All else about them comes from their declarations.
 
-/** @type {{title: string, only?: string, keys: Record<string, string>}[]} */
+/** @type {{title: string, only?: string[], keys: Record<string, string>}[]} */
 export const commonKeys = [
   {
     title: "Cluster",
@@ -15,10 +15,10 @@ export const commonKeys = [
       "prices.gpu_hour": "$ per GPU-hour",
     },
   },
-  { title: "Model", keys: { model: "Model" } },
+  { title: "Model", only: ["training", "serving"], keys: { model: "Model" } },
   {
     title: "Training",
-    only: "training",
+    only: ["training"],
     keys: {
       "training.framework": "Framework",
       "training.precision": "Precision",
@@ -37,7 +37,7 @@ export const commonKeys = [
   },
   {
     title: "Serving",
-    only: "serving",
+    only: ["serving"],
     keys: {
       "serving.engine": "Engine",
       "serving.precision": "Precision",

@@ -4,6 +4,8 @@ import { change, lastSource } from "./job.js";
 import { asRefusal } from "./worker.js";
 
 const typingPauseMs = 70;
+/** One that takes more words stands in the help. */
+const longestDefault = 16;
 
 /** @param {string} text */
 function withoutBackquotes(text) {
@@ -88,7 +90,9 @@ export class Field {
       value = written[`${path}.base`] ?? "";
     }
     // Where the job gives a value, that is the effective one too, and says nothing of the default.
-    const fallback = (value === "" ? effective[path] : undefined) ?? withoutBackquotes(by_default);
+    const fallback =
+      (value === "" ? effective[path] : undefined) ??
+      (by_default.length > longestDefault ? "automatic" : withoutBackquotes(by_default));
     const isTyping = this.control === document.activeElement && lastSource === path;
     if (this.timer || this.unsettled > 0) {
       return;

@@ -67,18 +67,20 @@ async function turnTo(use) {
   await change(["--unset", other, "--set", `${use}=${section}`]).catch((error) => notify(asRefusal(error).message));
 }
 
+/** Null for a job that runs something else in place of a model. */
 function currentUse() {
+  if (["jobs", "tasks", "chakra"].some((key) => key in values.written)) {
+    return null;
+  }
   return "serving" in values.written || "serving.engine" in values.effective ? "serving" : "training";
 }
 
-const useButtons = /** @type {const} */ (["training", "serving"])
-  .filter((use) => keys.has(use))
-  .map((use) =>
-    Object.assign(
-      button(inWords(use), () => turnTo(use)),
-      { name: use },
-    ),
-  );
+const useButtons = /** @type {const} */ (["training", "serving"]).map((use) =>
+  Object.assign(
+    button(inWords(use), () => turnTo(use)),
+    { name: use },
+  ),
+);
 const commonGroups = commonKeys.map(({ title, only, keys: labels }) => {
   const rows = Object.entries(labels).flatMap(([path, label]) => {
     const key = keys.get(path);
@@ -125,7 +127,7 @@ function showOthers() {
 export function showValues(changed) {
   Object.assign(values, changed);
   for (const { only, element } of commonGroups) {
-    element.hidden = only !== undefined && only !== currentUse();
+    element.hidden = only !== undefined && !only.includes(currentUse() ?? "");
   }
   for (const useButton of useButtons) {
     useButton.ariaPressed = String(useButton.name === currentUse());

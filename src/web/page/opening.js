@@ -81,7 +81,7 @@ function askFor(refusal, key, retry) {
     closeDialog();
     retry(control.value);
   });
-  showDialog("The files leave something open", make("p", {}, refusal.message), form);
+  showDialog("The files leave something open", make("p", {}, refusal.message.split(/; .*--set/)[0] ?? ""), form);
 }
 
 /** @param {Record<string, string>} hex_files @param {Values} settings */

@@ -2,7 +2,7 @@ import { inWords, make, newId } from "./dom.js";
 import { load, save } from "./storage.js";
 
 const ofNoUseHere = ["--set", "--threads", "--csv"];
-const seldomUsed = ["--top", "--fix", "--batch-tolerance", "--emit", "--max-gpus", "--rules"];
+const seldomUsed = ["--top", "--fix", "--batch-tolerance", "--emit", "--max-gpus", "--rules", "--also-set"];
 /** Where an option's name alone would not do. @type {Values} */
 const labels = {
   "--top": "Rows",
@@ -10,6 +10,9 @@ const labels = {
   "--caps": "NVLink caps",
   "--gpus": "Other GPUs",
   "--step-time": "Measured step",
+  "--also-nodes": "Second run: servers",
+  "--also-step-time": "Second run: step",
+  "--also-set": "Second run: setting",
 };
 
 /** The form for a command's options, made from their declarations. */

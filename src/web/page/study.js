@@ -104,6 +104,7 @@ export class Study {
       this.last = { jobs, result: outcome.value };
       save(`result.${this.name}`, this.last);
       this.showReport();
+      this.report.querySelector("section:has(table)")?.scrollIntoView({ block: "nearest" });
     } else if (running.signal.aborted) {
       this.status.textContent = "Cancelled.";
     } else if (!this.options.showError(asRefusal(outcome.reason))) {
