@@ -262,9 +262,9 @@ def topology(cluster: Source, settings: Settings | None = None, *, dot: bool = F
 
 
 def import_(*file: Path | Sequence[Path], settings: Settings | None = None, progress: Progress = True) -> Result:
-    """Write YAML from nvidia-smi topo -m, NCCL's XML, Slurm's topology.conf or a config.json.
+    """Write YAML from a launch script or log, a config.json, or a node's or network's own files.
 
-    file: A node's file, a network's, a model's, or one of each
+    file: A node's file, a network's, a model's, a launcher's, or one of each
     settings: Change a key, such as cluster.nodes=8
     """
     return call(
@@ -312,9 +312,9 @@ def show(job: Source, settings: Settings | None = None, *, progress: Progress = 
 
 
 def presets(kind: str | None = None, *, progress: Progress = True) -> Result:
-    """List the example jobs, clusters, nodes, GPUs, models and frameworks.
+    """List the example jobs, clusters, nodes, GPUs, models, frameworks and engines.
 
-    kind: jobs, clusters, nodes, gpus, models, frameworks, links, libraries
+    kind: jobs, clusters, nodes, gpus, models, frameworks, links, libraries, engines
     """
     return call(
         "presets", [kind],
