@@ -2,15 +2,15 @@
 
 namespace fabricsim {
 namespace trainer {
-extern const ScheduleRule gpipe_rule, one_f_one_b_rule, interleaved_rule, zero_bubble_rule, dualpipe_rule;
+#define FABRICSIM_DECLARATION(identifier, name) extern const ScheduleRule identifier##_rule;
+FABRICSIM_SCHEDULES(FABRICSIM_DECLARATION)
+#undef FABRICSIM_DECLARATION
 }  // namespace trainer
 
 const ScheduleRule& rule_of(Schedule schedule) {
-  using namespace trainer;
-  // In the order of `Schedule`.
-  static constexpr std::array rules{&gpipe_rule, &one_f_one_b_rule, &interleaved_rule, &zero_bubble_rule,
-                                    &dualpipe_rule};
-  static_assert(rules.size() == names_of(Schedule{}).size());
+#define FABRICSIM_ADDRESS(identifier, name) &trainer::identifier##_rule,
+  static constexpr std::array rules{FABRICSIM_SCHEDULES(FABRICSIM_ADDRESS)};
+#undef FABRICSIM_ADDRESS
   return *rules[static_cast<std::size_t>(schedule)];
 }
 

@@ -6,14 +6,25 @@
 #include "core/enum_names.hpp"
 
 // A schedule is data: which stage holds each chunk, and each stage's list of passes. The graph, the memory and the
-// bounds are derived from those. A new one is a file that defines a ScheduleRule, its line in schedule.cpp, and its
-// name.
+// bounds are derived from those. A new one is a file that defines `const ScheduleRule IDENTIFIER_rule`, and its
+// line in the list.
 namespace fabricsim {
 
-enum class Schedule { gpipe, one_f_one_b, interleaved, zero_bubble, dualpipe };
-constexpr auto names_of(Schedule /*tag*/) {
-  return std::array{"gpipe", "1f1b", "interleaved", "zero-bubble", "dualpipe"};
-}
+// Each schedule's identifier, and its name in `training.schedule`.
+#define FABRICSIM_SCHEDULES(SCHEDULE)  \
+  SCHEDULE(gpipe, "gpipe")             \
+  SCHEDULE(one_f_one_b, "1f1b")        \
+  SCHEDULE(interleaved, "interleaved") \
+  SCHEDULE(zero_bubble, "zero-bubble") \
+  SCHEDULE(dualpipe, "dualpipe")
+
+#define FABRICSIM_ENUMERATOR(identifier, name) identifier,
+enum class Schedule { FABRICSIM_SCHEDULES(FABRICSIM_ENUMERATOR) };
+#undef FABRICSIM_ENUMERATOR
+
+#define FABRICSIM_NAME(identifier, name) name,
+constexpr auto names_of(Schedule /*tag*/) { return std::array{FABRICSIM_SCHEDULES(FABRICSIM_NAME)}; }
+#undef FABRICSIM_NAME
 
 enum class Direction { forward, backward, weight_gradients };
 
