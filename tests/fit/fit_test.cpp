@@ -1,6 +1,8 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
+#include <regex>
+
 #include "fit/job.hpp"
 #include "fit/summary.hpp"
 #include "gpu/kernels/estimate.hpp"
@@ -68,6 +70,17 @@ TEST_F(Fitting, ScoresAHeldOutSourceWithTheOthersFit) {
   EXPECT_EQ(split(trimmed(folder_.read("rows.csv")), '\n').size(), 12U);
   EXPECT_EQ(folder_.read(file_), gpu_text("0.9", "2us"));
   EXPECT_THAT(run({.hold_out_each = "source"}), ContainsRegex("slow toy +11 +50.0%.*true toy +11 +[5-9].\\..% +\\+"));
+}
+
+TEST_F(Fitting, OneSetOfSlopesGivesEachHoldOutAndTheFitOfAllRows) {
+  folder_.write("kernels.csv", std::regex_replace(folder_.read("kernels.csv"), std::regex("slow,.*\n"), ""));
+  const std::string rows = folder_.read("kernels.csv");
+  folder_.write("kernels.csv", rows + std::regex_replace(rows.substr(rows.find('\n') + 1), std::regex("true"), "twin"));
+  folder_.write(file_, gpu_text("0.7", "2us"));
+  // A time is a straight line in its launch, so the lines are exact.
+  const std::string text = run({.hold_out_each = "source", .linear = true, .write = true});
+  EXPECT_THAT(text, ContainsRegex("true toy +11 +0.0%.*twin toy +11 +0.0%.*0.0% over 2 hold-outs"));
+  EXPECT_EQ(folder_.read(file_), gpu_text("0.7", "5us"));
 }
 
 TEST_F(Fitting, RefusesBadInputWithItsPlace) {

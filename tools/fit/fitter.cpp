@@ -119,6 +119,14 @@ std::vector<FitParameter> parameters_of(const Constants& constants, const FitOpt
   return parameters;
 }
 
+std::vector<double> as_written(std::vector<double> values, const Constants& constants) {
+  std::ranges::transform(values, constants.list(), values.begin(), [](double value, const Constant& constant) {
+    const FitParameter& range = constant.range;
+    return value == range.start ? value : std::clamp(rounded(value), range.low, range.high);
+  });
+  return values;
+}
+
 /// The errors at the catalog's values, and their slopes there. A time is a sum of what its constants add, so the
 /// straight lines are those of predicted / measured, against each constant itself.
 class LinearErrors {
@@ -186,11 +194,7 @@ std::vector<double> fit_constants(Catalog& catalog, Constants& constants, const 
   Residuals residuals(catalog, constants, cases);
   const LeastSquaresProblem problem{parameters_of(constants, options), weights_of(cases, options.weights),
                                     std::bind_front(&Residuals::evaluate, &residuals)};
-  std::vector<double> values = least_squares(problem, options.solver).values;
-  std::ranges::transform(values, constants.list(), values.begin(), [](double value, const Constant& constant) {
-    const FitParameter& range = constant.range;
-    return value == range.start ? value : std::clamp(rounded(value), range.low, range.high);
-  });
+  std::vector<double> values = as_written(least_squares(problem, options.solver).values, constants);
   constants.try_values(catalog, values);
   return values;
 }
@@ -206,7 +210,7 @@ std::vector<std::vector<double>> linear_refits(Catalog& catalog, Constants& cons
   for (const std::vector<std::string>& held : folds) {
     const LeastSquaresProblem problem{parameters_of(constants, options), weights_of(cases, options.weights, held),
                                       std::bind_front(&LinearErrors::evaluate, &errors)};
-    refits.push_back(least_squares(problem, solver).values);
+    refits.push_back(as_written(least_squares(problem, solver).values, constants));
   }
   return refits;
 }

@@ -41,8 +41,8 @@ void check_job(const FitJob& job) {
   if (!job.hold_out_each.empty() && job.hold_out_each != "source" && job.hold_out_each != "gpu") {
     throw InputError("--hold-out-each", "must be source or gpu");
   }
-  if (!job.hold_out_each.empty() && (job.write || !job.hold_out.empty())) {
-    throw InputError("--hold-out-each makes many fits; leave out --write and --hold-out");
+  if (!job.hold_out_each.empty() && ((job.write && !job.linear) || !job.hold_out.empty())) {
+    throw InputError("--hold-out-each makes many fits; leave out --hold-out, and --write unless it is --linear");
   }
   if (job.hold_out_each.empty() && (job.linear || !job.together.empty())) {
     throw InputError("--linear and --together shape the fits of --hold-out-each; give that too");
@@ -75,7 +75,10 @@ std::string run_job(Catalog& catalog, const FitJob& job) {
   const std::vector<Row> sampled = job.sample > 0 ? sample(rows, job.sample) : rows;
   std::vector<std::vector<double>> refits;
   if (job.linear && !job.score_only) {
-    refits = linear_refits(catalog, constants, cases_of(job.table, sampled), folds, job.options);
+    std::vector<std::vector<std::string>> and_none = folds;
+    and_none.emplace_back();
+    refits = linear_refits(catalog, constants, cases_of(job.table, sampled), and_none, job.options);
+    text += constants_text(constants, refits.back()) + "\n";
   }
   for (std::size_t fold = 0; fold < folds.size(); ++fold) {
     const std::vector<std::string>& held = folds[fold];
@@ -94,6 +97,9 @@ std::string run_job(Catalog& catalog, const FitJob& job) {
     const std::vector<Row>& scored = scored_rows.emplace_back(held.empty() ? rows : rows_where(rows, held, true));
     const std::vector<Point> predicted = predictions(catalog, cases_of(job.table, scored), refusals);
     points.insert(points.end(), predicted.begin(), predicted.end());
+  }
+  if (job.write && !refits.empty()) {
+    constants.write(refits.back());
   }
   if (!job.csv.empty()) {
     write_file(job.csv, points_csv(points));
