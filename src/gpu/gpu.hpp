@@ -60,6 +60,7 @@ struct Dram {
 struct Energy {
   double tensor_pj_per_flop = 0;  ///< at 16 bits
   double vector_pj_per_flop = 0;  ///< at 32 bits
+  double fp8_share = 0.5;         ///< of a 16-bit FLOP's energy on the tensor cores
   double dram_pj_per_byte = 0;
   double idle_share = 0.15;
   double hot_share = 1;  ///< of the power limit, that training kernels get

@@ -44,6 +44,16 @@ void BlockBuilder::hold_logits(Bytes kept, Bytes working) {
   block_.working_logits = working;
 }
 
+void BlockBuilder::keep_attention_output(Bytes size) {
+  note_attention_output(size);
+  const Recipe& recipe = setup_.recipe;
+  if (recipe.narrow() && recipe.narrow_activation_inputs) {
+    keep(size * ((Bytes(1.5) - element_size(recipe.matmul)) / element_size(recipe.wide)));  // with the projection's
+  } else if (recipe.narrow() || (!trains() && !recipe.lora)) {
+    keep(size);
+  }
+}
+
 void BlockBuilder::add_weights(Parameters parameters, bool trained, int matrices) {
   block_.weights.all += parameters;
   if (trained) {
@@ -132,6 +142,8 @@ void BlockBuilder::add_under(const LayerSetup& other, const std::function<void(B
   inner.block_ = std::move(block_);
   write(inner);
   block_ = std::move(inner.block_);
+  attention_outputs_ += inner.attention_outputs_;
+  product_outputs_ += inner.product_outputs_;
 }
 
 void BlockBuilder::recompute_all(Bytes input) {
@@ -140,7 +152,7 @@ void BlockBuilder::recompute_all(Bytes input) {
   block_.kept = input;
 }
 
-void BlockBuilder::recompute_by_turns() {
+void BlockBuilder::recompute_by_turns(Bytes input) {
   for (const Op& op : block_.forward) {
     if (const auto* launch = std::get_if<Launch>(&op);
         launch != nullptr && !std::holds_alternative<Attention>(launch->kernel)) {
@@ -149,8 +161,9 @@ void BlockBuilder::recompute_by_turns() {
       block_.recompute.emplace_back(again);
     }
   }
-  block_.kept /= 2;
-  block_.working += block_.kept;
+  const Bytes kept = std::min(block_.kept, input + attention_outputs_ + product_outputs_ / 2);
+  block_.working += block_.kept - kept;
+  block_.kept = kept;
 }
 
 Block BlockBuilder::finish() {

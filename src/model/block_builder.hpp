@@ -39,6 +39,10 @@ class BlockBuilder {
   /// Runs before the block's backward pass.
   void recompute(const Program& ops);
   void keep(Bytes size) { block_.kept += size * setup_.recipe.kept_activations; }
+  /// Only what the projection after it does not keep.
+  void keep_attention_output(Bytes size);
+  /// Of one that is kept in any case. Recomputation by turns keeps these too.
+  void note_attention_output(Bytes size) { attention_outputs_ += size; }
   void need(Bytes size) { block_.working = std::max(block_.working, size); }
   void hold_logits(Bytes kept, Bytes working);
   void add_weights(Parameters parameters, bool trained, int matrices);
@@ -79,8 +83,8 @@ class BlockBuilder {
 
   /// Keeps only `input` of all that came before, and runs it all again before the backward pass.
   void recompute_all(Bytes input);
-  /// Keeps half, and runs half of each GEMM and all memory-bound kernels again.
-  void recompute_by_turns();
+  /// Keeps `input` and the outputs of attention and of every other GEMM, and runs the rest again.
+  void recompute_by_turns(Bytes input);
 
   Block finish();
 
@@ -101,6 +105,8 @@ class BlockBuilder {
   Block block_;               ///< its backward program is reversed until `finish`
   bool regenerated_ = false;  ///< the input of the next matrix product
   Bytes rebuilt_;             ///< by recomputed modules, for the time of the backward pass
+  Bytes attention_outputs_;
+  Bytes product_outputs_;
 };
 
 void append(Program& program, const Program& more);

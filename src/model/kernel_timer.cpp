@@ -1,5 +1,6 @@
 #include "model/kernel_timer.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace fabricsim::layers {
@@ -22,7 +23,8 @@ KernelTime KernelTimer::time(const Launch& launch, int kind, const FrameworkKern
     once = epilogue.time > once.time ? epilogue : once;
   }
   if (const auto* attention = std::get_if<Attention>(&launch.kernel); attention != nullptr) {
-    once.time *= kernels.attention_time;
+    once.time *=
+        attention->fused ? kernels.attention_time : std::max(kernels.attention_time, kernels.unfused_attention_time);
     if (attention->fused && kernels.portable_attention && fabric_.gpu_kinds()[kind].sm.staging == Staging::tma) {
       once.time *= kernels.portable_attention_time;
     }

@@ -41,7 +41,8 @@ struct Casting {
 
 Casting casting_of(const Recipe& recipe) {
   if (recipe.matmul == Precision::fp4) {
-    return {.reads = 2, .two_layouts = true};  // NVFP4 has a scale for the tensor above those for each 16
+    // NVFP4 finds the tensor's maximum, casts the rows, and casts the columns after a Hadamard transform.
+    return {.reads = 3, .two_layouts = true};
   }
   switch (recipe.scaling) {
     case Scaling::tensor:
@@ -245,6 +246,7 @@ void BlockBuilder::linear(const Linear& linear) {
   } else {
     keep(for_gradient);
   }
+  product_outputs_ += own_output;
   need(input + output / linear.pieces);
 }
 

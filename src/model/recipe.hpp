@@ -77,6 +77,7 @@ struct FrameworkKernels {
   double attention_time = 1;
   bool portable_attention = false;
   double portable_attention_time = 1;
+  double unfused_attention_time = 1;
 
   bool recomputes_by_turns = false;
   bool fused_loss = false;
@@ -135,6 +136,7 @@ struct Recipe {
   bool casts_weights = false;   ///< they arrive wide before every pass, as under ZeRO 3
   bool orthogonalises = false;  ///< Muon
   int loss_chunks = 1;
+  bool loss_in_place = true;
   Bytes gradient_size{2};
   bool splits_backward = false;  ///< weight gradients run apart from the backward pass
   double kept_activations = 1;

@@ -82,8 +82,8 @@ void add_cross_entropy(BlockBuilder& block, Count tokens) {
   // A copy in fp32 and its softmax; backward, the loss's gradient, the softmax's, and the copy back.
   const Bytes in_fp32 = logits * (element_size(Precision::fp32) / element_size(setup.recipe.wide));
   block.dedicated(1, logits + 3 * in_fp32, logits + 5 * in_fp32, 8.0 * chunks);
-  // A loss that is made for sharded logits works in place. PyTorch's own holds two gradients beside the softmax.
-  hold(in_fp32, setup.recipe.shard_logits ? logits : logits + 2 * in_fp32);
+  // PyTorch's own loss holds two gradients beside the softmax.
+  hold(in_fp32, setup.recipe.shard_logits && setup.recipe.loss_in_place ? logits : logits + 2 * in_fp32);
 }
 
 }  // namespace
@@ -125,7 +125,7 @@ Block layer_block(const LayerSetup& setup, const Layer& layer, bool frozen, bool
   if (recomputed) {
     block.recompute_all(setup.residual_stream());
   } else if (setup.recipe.recompute == Recompute::selective && setup.recipe.kernels.recomputes_by_turns) {
-    block.recompute_by_turns();
+    block.recompute_by_turns(setup.residual_stream());
   }
   if (setup.recipe.offloaded_share > 0) {
     block.offload_kept();

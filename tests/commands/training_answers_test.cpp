@@ -47,6 +47,19 @@ TEST_F(TrainingAnswers, TheRangeWidensWithEachUncheckedThing) {
   EXPECT_NEAR(spread_with({"training.optimizer=muon", "training.frozen_layers=1"}), std::hypot(0.13, 0.05), 1e-9);
 }
 
+TEST_F(TrainingAnswers, ANetworkThatNoRunHadIsUncheckedWhereTheJobCrossesIt) {
+  const auto unchecked = [&](const std::string& nodes, const std::string& setting) {
+    return step({"cluster.nodes=" + nodes, setting})["unchecked"];
+  };
+  EXPECT_EQ(unchecked("4", "cluster.network.topology=fat-tree"), Json::array());
+  EXPECT_EQ(unchecked("4", "cluster.network.topology=rail-only"), Json::array({"a rail-only network"}));
+  EXPECT_EQ(unchecked("4", "cluster.network={nodes_per_leaf: 2, oversubscription: 2}"),
+            Json::array({"a tapered network"}));
+  EXPECT_EQ(unchecked("4", "cluster.sites={count: 2, bandwidth: 1 Tb/s, latency: 1 ms}"),
+            Json::array({"several sites"}));
+  EXPECT_EQ(unchecked("1", "cluster.network.topology=rail-only"), Json::array());
+}
+
 TEST_F(TrainingAnswers, TheRangeHoldsTheAnswerAndWidensWhereLinksDecide) {
   const Json quick = step();
   EXPECT_LT(quick["step_time_range_s"][0], quick["step_time_s"]);

@@ -6,7 +6,6 @@ supports:
 defaults: {zero: 0}
 overlap: {gradients: true, weights: false}
 kernels:
-  optimizer_passes: 9.08  # fit training 1..16
   portable_attention: true
   fuses_with_liger: true
 communication:
@@ -14,4 +13,6 @@ communication:
   reduce_scatter: false
 memory:
   fp32_gradients: always
+  loss_in_place: false
+  moments_follow_weights: true
 checked: {most_gpus: 256}

@@ -8,8 +8,11 @@ supports:
 defaults: {zero: 3}
 overlap: {gradients: true, weights: true}
 kernels:
-  attention_time: 1.71  # fit training 1..3
+  attention_time: 1.6  # fit training 1..3
   portable_attention: true
   recomputes_by_turns: true  # TorchTitan's policy for selective recomputation
   fused_loss: true
+memory:
+  loss_in_place: false
+  moments_follow_weights: true
 checked: {most_gpus: 512}

@@ -11,8 +11,6 @@ supports:
 defaults: {zero: 0, flash_attention: false, dropout: true}
 overlap: {tensor: backward, gradients: false, weights: false}
 kernels:
-  pointwise_passes: 1.24  # fit training 1..4
-  attention_time: 1.6  # fit training 1..2.5
   optimizer_passes: 1  # Apex's fused kernels
   portable_attention: true
 communication:

@@ -11,14 +11,15 @@ supports:
   zero: [0, 1]
   recompute: [none, selective, full]
   recompute_modules: [norm, activation, latent, mlp, experts]
+  dense_activation: false  # its module is `moe_act`
 defaults: {zero: 1, sequence_parallel: true}
 overlap:
   tensor: backward
   pipeline: true
   expert_share: 0.8  # set by the one published run with and without it (yanring/Megatron-MoE-ModelZoo)
 kernels:
-  pointwise_passes: 2.13  # fit training 1..4
-  attention_time: 0.858  # fit training 0.8..2
+  attention_time: 0.881  # fit training 0.8..2
+  optimizer_passes: 3.27  # fit training 1..6
   fused_gradient_accumulation: true
 communication:
   bucket: 160 MB  # 40 million gradients, or a million for each rank

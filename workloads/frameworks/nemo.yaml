@@ -5,7 +5,7 @@ supports:
   zero: [0, 1, 2, 3]
 overlap: {tensor: full}
 kernels:
-  pointwise_passes: 1.08  # fit training 0.7..4
+  pointwise_passes: 1.46  # fit training 0.7..4
   fused_loss: true
 communication:
   bucket: 256 MB

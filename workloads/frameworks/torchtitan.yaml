@@ -15,7 +15,7 @@ supports:
 defaults: {zero: 3, sequence_parallel: true}
 overlap:
   tensor: none  # `full` is its asynchronous tensor parallelism
-  tensor_share: 0.373  # fit training 0.2..1
+  tensor_share: 0.433  # fit training 0.2..1
   pipeline: true
 kernels:
   portable_attention: true  # PyTorch's own FlashAttention-2
@@ -27,4 +27,5 @@ memory:
   fp32_gradients: always
   kept_activations: 1.17  # of a Llama layer: also the gate's activation
   whole_pipeline_gradients: true
+  loss_in_place: false
 checked: {most_gpus: 512}

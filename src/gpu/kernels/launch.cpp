@@ -79,8 +79,9 @@ KernelEstimate followed_by(const KernelEstimate& first, const KernelEstimate& se
 
 Joules math_energy(const Gpu& gpu, const MathUnit& unit, Precision precision, Flops flops) {
   const double bytes = element_size(precision).value();
+  const double of_16_bits = precision == Precision::fp8 ? gpu.energy.fp8_share : bytes / 2;
   const double per_flop =
-      unit.tensor ? gpu.energy.tensor_pj_per_flop * bytes / 2 : gpu.energy.vector_pj_per_flop * bytes / 4;
+      unit.tensor ? gpu.energy.tensor_pj_per_flop * of_16_bits : gpu.energy.vector_pj_per_flop * bytes / 4;
   return per_flop * flops.value() * picojoule;
 }
 

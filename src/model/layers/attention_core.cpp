@@ -100,9 +100,7 @@ void add_group_attention(BlockBuilder& block, const Sequences& group, const Head
     block.dedicated(recipe.kernels.cast_passes, (1 + narrowing) * inputs,
                     (1 + narrowing) * for_queries(setup, own, own.heads * own.value_dim));
   }
-  if (recipe.narrow() || (!block.trains() && !recipe.lora)) {
-    block.keep(for_queries(setup, own, own.heads * own.value_dim));  // else the projection keeps the output
-  }
+  block.keep_attention_output(for_queries(setup, own, own.heads * own.value_dim));
 
   const Bytes scores = own.fused ? Bytes(0) : setup.sharding.context * scores_of(setup, own);
   const Bytes stored = recipe.dropout ? 2 * scores + mask_of(setup, scores) : scores;

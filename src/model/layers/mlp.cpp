@@ -35,6 +35,11 @@ void add_two_matrices(BlockBuilder& block, Linear up, const Linear& down) {
   block.keep(branches * inner * (element_size(kept) / element_size(setup.recipe.wide)));
   block.recompute_output(Module::activation, start);
   block.linear(down);
+  if (down.experts > 0 && setup.model.biased() == Biases::all) {
+    // A grouped GEMM has no epilogue for them: a pass adds each, and one sums its gradient.
+    const Bytes outputs = branches * inner + setup.activations(down.tokens * down.experts, down.outputs);
+    block.pointwise(2 * outputs, block.trains() ? outputs : Bytes(0), 2);
+  }
 }
 
 void add_mlp(BlockBuilder& block, Count width) {

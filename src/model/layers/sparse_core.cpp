@@ -39,7 +39,9 @@ void add_picked_attention(BlockBuilder& block, const Sequences& group, const Hea
                           .kv_cache = !setup.recipe.trains,
                           .picked = at_least_one(picks.read),
                           .values_in_keys = values == Values::in_keys});
-  block.keep(setup.activations(tokens, own.queries * (own.key_size + own.value_size)));
+  const Bytes output = setup.activations(tokens, own.queries * own.value_size);
+  block.keep(setup.activations(tokens, own.queries * own.key_size) + output);
+  block.note_attention_output(output);
 }
 
 void gather_keys(BlockBuilder& block, double width) {

@@ -17,6 +17,8 @@ Keys keys_of(FrameworkSupport& supports) {
           .between(1, 3),
       key("recompute", supports.recompute, "Its kinds of recomputation."),
       key("recompute_modules", supports.recompute_modules, "The modules that it can recompute on their own."),
+      key("dense_activation", supports.dense_activation,
+          "Its `activation` module also covers a model without experts."),
   };
 }
 
@@ -45,7 +47,6 @@ Keys keys_of(FrameworkOverlap& overlap) {
 
 Keys keys_of(FrameworkKernels& kernels) {
   return {
-
       key("pointwise_passes", kernels.pointwise_passes,
           "Memory traffic of norms, activations and residuals, over that of one fused kernel for each.")
           .between(0.1, 20),
@@ -68,6 +69,9 @@ Keys keys_of(FrameworkKernels& kernels) {
       key("portable_attention_time", kernels.portable_attention_time,
           "How many times longer such a kernel takes on those GPUs.")
           .between(1, 20),
+      key("unfused_attention_time", kernels.unfused_attention_time,
+          "The least attention_time where the scores go through memory: masks, scales and copies take passes too.")
+          .between(0.1, 20),
 
       key("recomputes_by_turns", kernels.recomputes_by_turns,
           "Selective recomputation keeps the output of attention and of every other GEMM, and runs the rest again."),
@@ -122,7 +126,12 @@ Keys keys_of(FrameworkMemory& memory) {
           "Activations kept for the backward pass, over those that fused kernels need.")
           .between(0.1, 20),
       key("narrow_activation_inputs", memory.narrow_activation_inputs,
-          "In fp8, the inputs of the activation are kept in fp8 too."),
+          "In fp8, the inputs of the activation are kept in fp8 too, and attention's output once, in 12 bits."),
+      key("loss_in_place", memory.loss_in_place,
+          "An unfused loss over sharded logits writes its gradient over its softmax. PyTorch's own does so only when "
+          "compiled."),
+      key("moments_follow_weights", memory.moments_follow_weights,
+          "The moments have the precision of the weights that are updated, so 16-bit ones come with no fp32 weight."),
       key("whole_pipeline_gradients", memory.whole_pipeline_gradients,
           "In a pipeline, ZeRO 2 and 3 keep gradients whole until the last micro-batch."),
       key("offload_share", memory.offload_share,
@@ -151,7 +160,7 @@ Keys keys_of(FrameworkHost& host) {
           "What each doubling of the GPUs adds to that, because all wait for the host that paused longest.")
           .between(0, 1000),
       key("variation", host.variation,
-          "What each doubling adds as a share of the kernels' time, because all wait for the GPU that ran slowest.")
+          "The standard deviation of the speeds of healthy GPUs, as a share. A step waits for the slowest.")
           .between(0, 1),
       key("optimizer_bandwidth", host.optimizer_bandwidth, "What an offloaded optimizer gets of one node's memory.")
           .between(1e6, 1e15),

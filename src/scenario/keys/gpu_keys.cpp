@@ -76,6 +76,8 @@ Keys keys_of(Energy& energy) {
           .between(0, 1e3),
       key("vector_pj_per_flop", energy.vector_pj_per_flop, "Of an fp32 GEMM at 1 GHz; 0 never throttles.")
           .between(0, 1e3),
+      key("fp8_share", energy.fp8_share, "What an fp8 FLOP costs on the tensor cores, as a share of a 16-bit one.")
+          .between(0.05, 1),
       key("dram_pj_per_byte", energy.dram_pj_per_byte, "Of DRAM traffic.").between(0, 1e4),
       key("idle_share", energy.idle_share, "The share of the power limit that no work draws.").between(0, 0.9),
       key("hot_share", energy.hot_share,

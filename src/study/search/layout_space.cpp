@@ -126,7 +126,7 @@ void LayoutSpace::list_recomputes() {
   for (const auto& [applies, more] : rungs) {
     if (applies && architecture_of(model()).has_sequences) {
       std::copy_if(more.begin(), more.end(), std::back_inserter(modules),
-                   [&](Module module) { return offers(supports.recompute_modules, module); });
+                   [&](Module module) { return supports.recomputes(module, model().experts > 0); });
       found.insert({found.begin()->layers, Modules(modules)});
     }
   }

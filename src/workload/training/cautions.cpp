@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <iterator>
 
 #include "core/format.hpp"
 
@@ -29,7 +30,7 @@ std::vector<std::string> those_found(Findings findings) {
 std::vector<std::string> unsupported_features(const Setup& setup) {
   const Layout& layout = setup.layout;
   const FrameworkSupport& supports = setup.framework.supports;
-  return those_found({
+  std::vector<std::string> found = those_found({
       {layout.tensor > 1 && !supports.tensor, "tensor parallelism"},
       {layout.sequence_parallel && !supports.sequence_parallel, "sequence parallelism"},
       {layout.context > 1 && !supports.context, "context parallelism"},
@@ -40,9 +41,13 @@ std::vector<std::string> unsupported_features(const Setup& setup) {
       {!lists(supports.zero, layout.zero), fmt::format("ZeRO {}", layout.zero)},
       {!lists(supports.recompute, setup.training.recompute),
        fmt::format("{} recomputation", name_of(setup.training.recompute))},
-      {!Modules(supports.recompute_modules).holds(Modules(setup.training.recompute_modules)),
-       "recomputation by module"},
   });
+  for (const Module module : Modules(setup.training.recompute_modules).list()) {
+    if (!supports.recomputes(module, setup.model.experts > 0)) {
+      found.push_back(fmt::format("recomputation of this model's `{}`", name_of(module)));
+    }
+  }
+  return found;
 }
 
 /// Keys that the job gives in vain.
@@ -67,6 +72,24 @@ bool lacks_mx(const Setup& setup) {
                      [](const Hardware::Share& share) { return !supports(*share.gpu, Precision::fp4); });
 }
 
+/// The published runs all had one site and, as far as they say, an untapered tree.
+std::vector<std::string> unchecked_network(const Setup& setup) {
+  const auto is_spanned = [&](const std::vector<Hardware::Run>& runs) {
+    return runs.front().size < setup.layout.gpus();
+  };
+  if (!is_spanned(setup.hardware.domains())) {
+    return {};
+  }
+  const fabricsim::Network& network = setup.hardware.fabric().cluster().network;
+  const std::vector checked{NetworkTopology::rail_optimized, NetworkTopology::fat_tree, NetworkTopology::single_switch};
+  return those_found({
+      {!lists(checked, network.topology), fmt::format("a {} network", name_of(network.topology))},
+      {std::max({network.oversubscription, network.spine_oversubscription, network.core_oversubscription}) > 1,
+       "a tapered network"},
+      {is_spanned(setup.hardware.sites()), "several sites"},
+  });
+}
+
 }  // namespace
 
 std::vector<std::string> unchecked_features(const Setup& setup) {
@@ -89,8 +112,10 @@ std::vector<std::string> unchecked_features(const Setup& setup) {
       {training.document_length.value_or(layout.sequence) < layout.sequence, "packed documents"},
       {setup.model.linear_attention || setup.model.mamba, "linear attention and state-space layers"},
       {setup.model.indexer || setup.model.compressed, "sparse and compressed attention"},
+      {setup.model.expert_latent.has_value(), "latent experts"},
       {setup.model.sees_images(), "a vision tower"},
   });
+  std::ranges::move(unchecked_network(setup), std::back_inserter(found));
   for (const Hardware::Share& share : setup.hardware.gpus_at(0, layout.gpus())) {
     const std::string text = "the " + share.gpu->name;
     if (!lists(checked.gpus, share.gpu->name) && !lists(found, text)) {

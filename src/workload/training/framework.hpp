@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <string>
 #include <vector>
@@ -31,6 +32,12 @@ struct FrameworkSupport {
   int pipeline_zero = 1;
   std::vector<Recompute> recompute;
   std::vector<Module> recompute_modules;
+  bool dense_activation = true;
+
+  bool recomputes(Module module, bool has_experts) const {
+    return std::ranges::count(recompute_modules, module) > 0 &&
+           (module != Module::activation || dense_activation || has_experts);
+  }
 };
 
 /// What a job gets for the keys of `training` that it leaves out.
@@ -72,6 +79,8 @@ struct FrameworkMemory {
   double kept_activations = 1;
   bool narrow_activation_inputs = false;
   bool whole_pipeline_gradients = false;
+  bool loss_in_place = true;
+  bool moments_follow_weights = false;
   double offload_share = 1;
   double fragments = 0.7;
   double reserve = 0.07;
@@ -87,8 +96,12 @@ struct FrameworkHost {
   double variation = 0;
   Bandwidth optimizer_bandwidth = 100 * gigabyte_per_second;
 
-  /// What a step of so many GPUs waits for the slowest, as a share of one's kernels.
-  double variation_among(int gpus) const { return variation * std::log2(gpus); }
+  /// What a step of so many GPUs waits for the slowest, as a share of one's kernels: the expected largest of as many
+  /// normal draws, within 5% by Blom's position and Tukey's approximation of the quantile.
+  double variation_among(int gpus) const {
+    const double share = (gpus - 0.375) / (gpus + 0.25);
+    return variation * 4.91 * (std::pow(share, 0.14) - std::pow(1 - share, 0.14));
+  }
 };
 
 /// The published runs that a framework's constants were held against.

@@ -76,6 +76,7 @@ Recipe recipe_of(const Setup& setup) {
                 .casts_weights = setup.zero == 3 && !setup.gathers_narrow(),
                 .orthogonalises = setup.optimizer == Optimizer::muon,
                 .loss_chunks = training.loss_chunks,
+                .loss_in_place = framework.memory.loss_in_place || training.compile,
                 .gradient_size = setup.gradient_size(),
                 .splits_backward = setup.splits_backward(),
                 .kept_activations = framework.memory.kept_activations,

@@ -129,8 +129,9 @@ Bytes Setup::gradient_size() const {
 }
 
 Bytes Setup::optimizer_state_size(int moments) const {
-  return moments * element_size(training.optimizer_precision) +
-         (element_size(wide) < Bytes(4) ? element_size(Precision::fp32) : Bytes(0));
+  const Bytes moment = element_size(training.optimizer_precision);
+  const Bytes updated = framework.memory.moments_follow_weights ? moment : element_size(Precision::fp32);
+  return moments * moment + (element_size(wide) < updated ? updated : Bytes(0));
 }
 
 bool Setup::shards_gradients() const {
@@ -160,7 +161,8 @@ Collective collective_of(const Setup& setup, const Exchange& exchange) {
   const FrameworkOverlap& overlap = setup.framework.overlap;
   const bool is_of_weights = exchange.peers == Peers::shard || exchange.peers == Peers::replica ||
                              exchange.peers == Peers::expert_shard || exchange.peers == Peers::expert_replica;
-  const bool hides_weights = exchange.operation == Operation::all_gather ? overlap.weights : overlap.gradients;
+  const bool hides_weights =
+      exchange.operation == Operation::all_gather ? overlap.weights || setup.zero == 3 : overlap.gradients;
   const bool is_beside_compute = exchange.background || (is_of_weights && hides_weights);
   return {.operation = exchange.operation,
           .size = exchange.size,

@@ -123,6 +123,19 @@ TEST(Power, TheSustainedClockDrawsJustTheLimit) {
   EXPECT_EQ(copy.clock, gpu.clock);
 }
 
+TEST(Power, ACheaperFp8FlopRaisesItsClockAlone) {
+  const auto clock = [](double share, Precision precision) {
+    Gpu gpu = gpu_named("b200");
+    gpu.power = Watts(400);
+    gpu.energy.dram_pj_per_byte = 0;
+    gpu.energy.fp8_share = share;
+    return estimate(gpu, Gemm{.m = 16384, .n = 16384, .k = 16384, .precision = precision}).clock;
+  };
+  const double exponent = gpu_named("b200").energy.clock_exponent;
+  EXPECT_NEAR(clock(0.4, Precision::fp8) / clock(0.5, Precision::fp8), std::pow(0.5 / 0.4, 1 / (1 + exponent)), 0.01);
+  EXPECT_EQ(clock(0.4, Precision::bf16), clock(0.5, Precision::bf16));
+}
+
 TEST(Gemm, ExpertsPayForTheTilesThatChanceLeavesPartlyEmpty) {
   const Gpu gpu = unthrottled("h100-sxm");
   const auto math = [&](Count tokens, bool grouped) {

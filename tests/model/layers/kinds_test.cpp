@@ -91,6 +91,25 @@ TEST(LayerKinds, LatentExpertsSendTheNarrowWidth) {
   EXPECT_DOUBLE_EQ(wide / sent(), 4);
 }
 
+TEST(LayerKinds, ExpertsAddTheirBiasesInPassesOfTheirOwn) {
+  Model model = model_with_kind(LayerKind::experts);
+  const auto streamed = [&](Biases biases) {
+    model.biases = biases;
+    const Block block = transformer_network({.model = model, .batch = {{{1, 4096}}}}).at(1);
+    Bytes total;
+    for (const Op& op : block.forward) {
+      const auto* launch = std::get_if<Launch>(&op);
+      const auto* pass = launch != nullptr ? std::get_if<Elementwise>(&launch->kernel) : nullptr;
+      total += pass != nullptr ? pass->bytes : Bytes(0);
+    }
+    return total.value();
+  };
+  const Count outputs = (model.gated ? 2 : 1) * model.expert_width() + model.hidden;
+  // Each is read and written, in two bytes.
+  EXPECT_EQ(streamed(Biases::all) - streamed(Biases::none),
+            static_cast<double>(4 * outputs * 4096 * model.active_experts()));
+}
+
 TEST(LayerKinds, EachSaysHowItCannotBeSplit) {
   const auto problem = [](const std::string& name, const Sharding& sharding) {
     const auto found = split_problem(preset_model(name), sharding);

@@ -225,7 +225,7 @@ TEST(Plan, RecomputesModulesWhereThatIsEnough) {
   scenario.cluster.node->gpu.memory.size = fullest_stage(*roomy.training).peak - mebibyte;
   const Training tight = plan(scenario, options, 1, Workers(1)).rows.at(0).training->training;
   EXPECT_EQ(tight.recompute, Recompute::none);
-  EXPECT_THAT(tight.recompute_modules, testing::ElementsAre(Module::norm, Module::activation));
+  EXPECT_THAT(tight.recompute_modules, testing::ElementsAre(Module::norm));  // Megatron's `activation` needs experts
 }
 
 TEST(Plan, NamesThePlainestLayoutThatIsTooCloseToCall) {

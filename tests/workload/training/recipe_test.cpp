@@ -119,6 +119,12 @@ TEST(Recipes, RecomputedLayersAreSharedAmongTheStages) {
             TrainedStep({"training.parallel.pipeline=2"}).time());
 }
 
+TEST(Recipes, DeepSeekKeepsTheActivationsInputsInFp8AndAttentionsOutputIn12Bits) {
+  // Attention's output was kept in 16 bits and in 8.
+  EXPECT_EQ(saving_of({"training.precision=fp8"}, "training.framework.memory.narrow_activation_inputs=true"),
+            inner + stream * (3 - 1.5) / 2);
+}
+
 TEST(Recipes, TheOptimizersStateFollowsItsMoments) {
   const TrainedStep adam({"training.zero=0"});
   const auto parameters = static_cast<double>(adam.facts.parameters);
@@ -126,6 +132,10 @@ TEST(Recipes, TheOptimizersStateFollowsItsMoments) {
   EXPECT_EQ(TrainedStep({"training.zero=0", "training.optimizer_precision=bf16"}).memory("optimizer"), 8 * parameters);
   EXPECT_EQ(TrainedStep({"training.zero=0", "training.optimizer=muon"}).memory("optimizer"),
             12 * parameters - 4 * matrices);
+  // PyTorch's own optimizers have 16-bit moments only where they update 16-bit weights.
+  EXPECT_EQ(TrainedStep({"training.framework=ddp"}).memory("optimizer"), 12 * parameters);
+  EXPECT_EQ(TrainedStep({"training.framework=ddp", "training.optimizer_precision=bf16"}).memory("optimizer"),
+            4 * parameters);
 }
 
 TEST(Recipes, MuonPaysForItsIterationsAndShardsThem) {
@@ -219,9 +229,30 @@ TEST(Recipes, AStepWaitsLongerForTheSlowestOfMoreGpus) {
   const std::vector<std::string> job = with(free_host, {"training.parallel.tensor=8"});
   const TrainedStep even(job);
   const double kernels = even.kernel_time(Part::forward) + even.kernel_time(Part::backward);
-  // Eight GPUs are three doublings.
-  EXPECT_NEAR(TrainedStep(with(job, {"training.framework.host.variation=0.01"})).time() - even.time(), 0.03 * kernels,
-              1e-9);
+  const FrameworkHost host{.variation = 0.01};
+  EXPECT_NEAR(TrainedStep(with(job, {"training.framework.host.variation=0.01"})).time() - even.time(),
+              host.variation_among(8) * kernels, 1e-9);
+  // The expected largest of so many standard normal draws (Tippett 1925).
+  EXPECT_EQ(host.variation_among(1), 0);
+  for (const auto& [gpus, largest] : {std::pair{2, 0.564}, {8, 1.424}, {100, 2.508}, {1000, 3.241}}) {
+    EXPECT_NEAR(host.variation_among(gpus) / (0.01 * largest), 1, 0.05) << gpus;
+  }
+}
+
+TEST(Recipes, UnfusedAttentionCostsItsOwnPassesAndAFusedKernelNone) {
+  const auto attention = [](const std::string& fused, const std::string& factor) {
+    return TrainedStep({"training.framework=megatron-2022", "training.flash_attention=" + fused,
+                        "training.framework.kernels.unfused_attention_time=" + factor})
+        .facts.kernels[static_cast<std::size_t>(KernelKind::attention)];
+  };
+  EXPECT_NEAR(attention("false", "2") / attention("false", "1"), 2, 1e-9);
+  EXPECT_EQ(attention("true", "2"), attention("true", "1"));
+}
+
+TEST(Recipes, MegatronRecomputesTheActivationOfExpertsAlone) {
+  const std::vector<std::string> job{"training.recompute_modules=[norm, activation]"};
+  EXPECT_THAT(cautions_of(job), HasSubstr("as if megatron had: recomputation of this model's `activation`."));
+  EXPECT_THAT(cautions_of(with(job, experts)), Not(HasSubstr("as if")));
 }
 
 }  // namespace

@@ -18,6 +18,7 @@ memory:
   write_efficiency: 0.777  # fit kernels 0.5..0.98
 pcie_generation: 4
 energy:
+  hot_share: 1  # fit training 0.4..1
   tensor_pj_per_flop: 1.11  # fit kernels 0.4..3
   vector_pj_per_flop: 7  # (?)
   dram_pj_per_byte: 60  # GDDR6, at about 7.5 pJ a bit (?)

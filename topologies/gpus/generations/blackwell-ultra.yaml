@@ -8,6 +8,6 @@ sm:
 memory: {size: 288 GiB}
 pcie_generation: 6  # (?)
 energy:
-  hot_share: 1  # fit training 0.4..1
+  hot_share: 0.779  # fit training 0.4..1
 mig:
   profiles: [1g.34gb, 1g.67gb, 2g.67gb, 3g.135gb, 4g.135gb, 7g.269gb]  # (?)

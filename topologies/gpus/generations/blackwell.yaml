@@ -19,7 +19,8 @@ memory:
 nvlink: {kind: nvlink-5, links: 18, total: 1800 GB/s}
 die_area_mm2: 1600  # (?)
 energy:
-  hot_share: 0.68  # fit training 0.4..1
+  hot_share: 0.55  # fit training 0.4..1
+  fp8_share: 0.309  # fit training 0.25..0.5; a multiplier shrinks with the square of its digits
   tensor_pj_per_flop: 0.369  # fit kernels 0.15..1.5
 mig: {slice_sms: 18}  # (?)
 libraries:

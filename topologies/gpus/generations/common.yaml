@@ -13,7 +13,7 @@ memory:
 energy:
   dram_pj_per_byte: 35  # HBM, at about 4 pJ a bit (?)
   idle_share: 0.15  # (?)
-  hot_share: 0.816  # fit training 0.4..1
+  hot_share: 0.682  # fit training 0.4..1
   clock_exponent: 1.5  # voltage squared, which rises more slowly than the clock (?)
 libraries:
   launch: 2.79 us  # fit kernels 0.5..5

@@ -60,12 +60,21 @@ TEST(Memory, RecomputingByTurnsLiesBetweenNoneAndFull) {
     return TrainedStep({"training.framework=fsdp", "model.layers=32", "training.recompute=" + kind});
   };
   const TrainedStep selective = step_with("selective");
-  EXPECT_NEAR(selective.memory("activations") / step_with("none").memory("activations"), 0.5, 0.05);
+  // Each layer keeps its input, attention's output and half of what its four GEMMs write; one holds all for a moment.
+  const double kept = 2048 * 2.0 * (2048 + 2048 + (4096 + 2048 + 2 * 8192 + 2048) / 2.0);
+  EXPECT_THAT(selective.memory("activations") / kept, testing::AllOf(testing::Ge(32), testing::Le(35)));
+  EXPECT_LT(selective.memory("activations"), step_with("none").memory("activations") / 2);
   EXPECT_NEAR(selective.kernel_time(Part::recompute) / step_with("full").kernel_time(Part::recompute), 0.5, 0.1);
 }
 
 TEST(Memory, MegatronWidensGradientsForBf16Alone) {
   EXPECT_EQ(TrainedStep({}).memory("gradients"), 2 * TrainedStep({"training.precision=fp16"}).memory("gradients"));
+}
+
+TEST(Memory, PyTorchsLossHoldsTwoGradientsBesideItsSoftmaxUnlessCompiled) {
+  const std::vector<std::string> job{"model.vocab=262144", "training.sequence=8192", "training.framework=torchtitan"};
+  EXPECT_EQ(TrainedStep(job).memory("logits"), (2 + 3 * 4) * 8192.0 * 262144);
+  EXPECT_EQ(TrainedStep(with(job, {"training.compile=true"})).memory("logits"), (2 + 4) * 8192.0 * 262144);
 }
 
 TEST(Memory, AChunkedLossHoldsOneChunkOfLogits) {
