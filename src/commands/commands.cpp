@@ -33,6 +33,7 @@ const std::vector<Command>& all_commands() {
       FABRICSIM_COMMAND(topology_command),
       FABRICSIM_COMMAND(import_command),
       FABRICSIM_COMMAND(calibrate_command),
+      FABRICSIM_COMMAND(diagnose_command),
       FABRICSIM_COMMAND(show_command),
       FABRICSIM_COMMAND(presets_command),
       FABRICSIM_COMMAND(schema_command),

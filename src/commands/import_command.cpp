@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "commands/command.hpp"
 #include "commands/common/document_json.hpp"
 #include "input/importer.hpp"
@@ -11,9 +13,12 @@ Report run_import(Invocation& invocation) {
     invocation.warn(warning);
   }
   Report report{.json = document_json(imported.document), .verbatim = with_options_named(imported.yaml)};
-  report.json["assumed"] = imported.assumptions;
-  report.json["warnings"] = imported.warnings;
-  report.json["not_modelled"] = imported.unmodelled;
+  for (auto [key, notes] : {std::pair{"assumed", imported.assumptions},
+                            {"warnings", imported.warnings},
+                            {"not_modelled", imported.unmodelled}}) {
+    std::ranges::transform(notes, notes.begin(), with_options_named);
+    report.json[key] = notes;
+  }
   if (imported.step_time) {
     report.json["measured_step_time_s"] = imported.step_time->value();
   }

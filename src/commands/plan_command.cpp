@@ -1,5 +1,5 @@
+#include "commands/common/emit_option.hpp"
 #include "commands/common/study_options.hpp"
-#include "commands/launch_target.hpp"
 #include "report/search/plan_report.hpp"
 #include "report/search/study_charts.hpp"
 
@@ -12,9 +12,12 @@ Report run_plan_command(Invocation& invocation) {
   const Count top = count_option(invocation, "--top", most_rows, usual_rows);
   const SearchOptions options = search_options(invocation);
   const Scenario scenario = invocation.scenario(invocation.text("JOB"));
-  const std::optional<LaunchTarget> emit = launch_target(invocation, scenario);
+  const LaunchTarget* emit = launch_target(invocation, scenario);
   const Plan planned = plan(scenario, options, top, study_workers(invocation));
-  Report report = plan_report(scenario, planned, emit);
+  Report report = plan_report(scenario, planned);
+  if (emit != nullptr && !planned.rows.empty()) {
+    add_launch(report, *emit, invocation, scenario, planned.rows.front());
+  }
   if (invocation.has("--html")) {
     report.charts = chart::plan_charts(planned);
   }
@@ -24,14 +27,14 @@ Report run_plan_command(Invocation& invocation) {
 }  // namespace
 
 Command plan_command() {
-  return {.name = "plan",
-          .summary = "Find the fastest parallel layouts that fit in memory",
-          .example = "fabricsim plan llama-3-70b --emit megatron",
-          .options = with_search_options(
-              {job_option(),
-               {.name = "--top", .value = "N", .help = "How many layouts to list; by default 5"},
-               {.name = "--emit", .value = "TOOL", .help = "Add the best one's settings for megatron or torchtitan"}}),
-          .run = run_plan_command};
+  return {
+      .name = "plan",
+      .summary = "Find the fastest parallel layouts that fit in memory",
+      .example = "fabricsim plan llama-3-70b --emit megatron",
+      .options = with_search_options({job_option(),
+                                      {.name = "--top", .value = "N", .help = "How many layouts to list; by default 5"},
+                                      emit_option("the best one's")}),
+      .run = run_plan_command};
 }
 
 }  // namespace fabricsim

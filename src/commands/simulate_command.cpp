@@ -1,7 +1,6 @@
 #include "commands/command.hpp"
-#include "commands/launch_target.hpp"
+#include "commands/common/emit_option.hpp"
 #include "commands/serving/simulate_serving.hpp"
-#include "report/search/launch_flags.hpp"
 #include "report/simulate/sensitivity_report.hpp"
 #include "report/simulate/simulate_charts.hpp"
 #include "report/simulate/simulate_report.hpp"
@@ -39,7 +38,7 @@ Report run_simulate(Invocation& invocation) {
   if (scenario.workload.serving) {
     return simulate_serving(invocation, scenario);
   }
-  const std::optional<LaunchTarget> emit = launch_target(invocation, scenario);
+  const LaunchTarget* emit = launch_target(invocation, scenario);
   const double own_share = invocation.has("--sensitivity") ? 0.25 : 1;
   const Progress progress = invocation.progress().part(0, own_share);
   const double run_share = scenario.cluster.degraded.empty() ? 1 : 0.7;
@@ -50,8 +49,8 @@ Report run_simulate(Invocation& invocation) {
   if (slow_parts) {
     add_slow_parts(report, *slow_parts);
   }
-  if (emit) {
-    add_launch_flags(report, *emit, scenario.workload.model.value(), simulation.jobs.front());
+  if (emit != nullptr) {
+    add_launch(report, *emit, invocation, scenario, simulation.jobs.front());
   }
   if (invocation.has("--sensitivity")) {
     const Workers workers(available_cores(), invocation.progress().part(own_share, 1));
@@ -75,7 +74,7 @@ Command simulate_command() {
            {.name = "--exact", .help = "Run every GPU and link, with no folding: much slower, to check the answer"},
            {.name = "--every-replica", .help = "Fold, but run no sample where an irregular cluster would be slow"},
            {.name = "--sensitivity", .help = "Add what doubling each rate, or halving latency, would gain"},
-           {.name = "--emit", .value = "TOOL", .help = "Add the job's settings for megatron or torchtitan"},
+           emit_option("the job's"),
            csv_option(),
            html_option(),
            {.name = "--trace",

@@ -53,6 +53,7 @@ const std::vector<PageCase> page_cases{
      {"The roofline", "Memory traffic"}},
     {"topology", "topology job.yaml", {"Inside node 0", "The network"}},
     {"plan", "plan job.yaml --top 2" + few_layouts, {"The layouts side by side"}},
+    {"diagnose", "diagnose job.yaml --step-time 1s", {"Where the time would go"}},
     {"compare",
      "compare job.yaml ./job.yaml --set prices.gpu_hour=2" + few_layouts,
      {"Time to train", "Cost", "Where the time"}},

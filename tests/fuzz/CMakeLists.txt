@@ -26,7 +26,8 @@ fuzz_library(fuzz_chakra input/chakra/chakra_*.cpp input/chakra/gzip.cpp graph/t
 fuzz_library(fuzz_msccl input/msccl/*.cpp workload/msccl/step_order.cpp workload/msccl/*_check.cpp
              graph/topological_order.cpp)
 fuzz_library(fuzz_launch input/launch/shell/*.cpp input/launch/megatron/*.cpp input/launch/tool_settings.cpp
-             input/launch/launched_job.cpp input/launch/*toml*.cpp input/launch/*_json.cpp input/launch/*_yaml.cpp)
+             input/launch/launched_job.cpp input/launch/torchtitan/toml_*.cpp input/launch/torchtitan/pipeline.cpp
+             input/launch/*_json.cpp input/launch/*_yaml.cpp)
 fuzz_library(fuzz_requests input/requests/*.cpp input/csv_records.cpp scenario/origins.cpp)
 fuzz_library(fuzz_kernel gpu/kernels/kernel_spec.cpp)
 fuzz_library(fuzz_keys scenario/keys/*_keys.cpp scenario/bind.cpp scenario/key_range.cpp scenario/origins.cpp

@@ -5,7 +5,8 @@
 namespace fabricsim {
 
 void add_correction_notices(Report& report, const Invocation& invocation) {
-  if (!invocation.has("JOB")) {
+  // A measured step takes the place of the correction.
+  if (!invocation.has("JOB") || invocation.has("--step-time")) {
     return;
   }
   std::vector<Block> notices;

@@ -90,6 +90,9 @@ void add_batch(ImportDraft& draft, const LaunchedJob& job, const Training& train
 
 Count add_gpus_and_batch(ImportDraft& draft, const LaunchedJob& job) {
   draft.adopt("cluster");
+  if (const Tree* of_network = job.keys.find("cluster")) {
+    draft.set("cluster", *of_network);
+  }
   if (const Cluster given = draft.scenario().cluster; !given.node && given.groups.empty()) {
     draft.set("cluster.node", assumed_node);
     draft.assume("", fmt::format("The file names no hardware, so the nodes are {} (cluster.node).", assumed_node));

@@ -7,7 +7,7 @@
 
 #include "core/argument.hpp"
 #include "core/format.hpp"
-#include "input/launch/torchtitan_flavors.hpp"
+#include "input/launch/torchtitan/flavors.hpp"
 #include "scenario/keys/training_keys.hpp"
 
 namespace fabricsim::launch {

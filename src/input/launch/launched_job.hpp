@@ -24,7 +24,7 @@ struct Bucket {
 /// What a launcher's file says of a job, with the launcher's defaults applied. What hangs on the cluster or the
 /// catalog is still open.
 struct LaunchedJob {
-  Tree keys{.kind = Tree::Kind::mapping};  ///< of `model` and `training`
+  Tree keys{.kind = Tree::Kind::mapping};  ///< of `model`, `training` and the network
   std::vector<std::string> families;       ///< the frameworks that it may be, the likeliest first
   std::vector<Switch> switches;
   std::optional<Bucket> bucket;

@@ -12,7 +12,7 @@ from .call import Path, Progress, Settings, Source, Values, call
 from .result import Result
 
 __all__ = ["simulate", "plan", "size", "design", "compare", "export_control", "sweep", "merge", "collective", "kernel",
-           "gpu", "topology", "import_", "calibrate", "show", "presets", "schema"]
+           "gpu", "topology", "import_", "calibrate", "diagnose", "show", "presets", "schema"]
 
 
 def simulate(job: Source, settings: Settings | None = None, *, exact: bool = False, every_replica: bool = False,
@@ -25,7 +25,7 @@ def simulate(job: Source, settings: Settings | None = None, *, exact: bool = Fal
     exact: Run every GPU and link, with no folding: much slower, to check the answer
     every_replica: Fold, but run no sample where an irregular cluster would be slow
     sensitivity: Add what doubling each rate, or halving latency, would gain
-    emit: Add the job's settings for megatron or torchtitan
+    emit: Add the job's settings for one of: megatron, torchtitan, torchtitan-python, deepspeed
     html: Also write a page with charts, in one file
     trace: Also write a Chrome trace of the step, for Perfetto
     """
@@ -45,7 +45,7 @@ def plan(job: Source, settings: Settings | None = None, *, top: int | None = Non
     job: A job's YAML file, or an example's name
     settings: Change a key, such as cluster.nodes=8
     top: How many layouts to list; by default 5
-    emit: Add the best one's settings for megatron or torchtitan
+    emit: Add the best one's settings for one of: megatron, torchtitan, torchtitan-python, deepspeed
     fix: Hold a key at the job's value: tensor, micro_batch, zero, ...
     batch_tolerance: Let the global batch move by this much, such as 5%
     threads: Threads to use; by default, every core
@@ -295,6 +295,28 @@ def calibrate(cluster: Source, *log: Path | Sequence[Path], settings: Settings |
         {"--step-time": step_time, "--label": label, "--op": op, "--gpus": gpus, "--algorithm": algorithm,
          "--force": force, "--set": settings},
         {},
+        progress)
+
+
+def diagnose(job: Source, settings: Settings | None = None, *, step_time: str | timedelta,
+             also_nodes: int | None = None, also_step_time: str | timedelta | None = None, also_set: str | None = None,
+             threads: int | None = None, html: Path | None = None, progress: Progress = True) -> Result:
+    """Why is my run slower than predicted?
+
+    job: A job's YAML file, or an example's name
+    settings: Change a key, such as cluster.nodes=8
+    step_time: The job's measured step, such as 19s
+    also_nodes: The nodes of a second run, which narrows the list
+    also_step_time: That run's step
+    also_set: What else differed in it, such as training.global_batch=512
+    threads: Threads to use; by default, every core
+    html: Also write a page with charts, in one file
+    """
+    return call(
+        "diagnose", [job],
+        {"--step-time": step_time, "--also-nodes": also_nodes, "--also-step-time": also_step_time,
+         "--also-set": also_set, "--set": settings, "--threads": threads},
+        {"--html": html},
         progress)
 
 

@@ -47,7 +47,11 @@ std::vector<std::string> calibration_summary(const StepCalibration& calibration)
   const double gap = calibration.correction.factor - 1;
   return {fmt::format("The measured step of {} is {} {} than the simulated {}.", human(calibration.measured),
                       percent(std::abs(gap)), gap < 0 ? "shorter" : "longer", human(calibration.simulated)),
-          "Every report of this job now multiplies its times by correction.factor, and says so."};
+          fmt::format(
+              "Every report of this job now multiplies its times by correction.factor, and says so.{}",
+              gap > 0 ? fmt::format(" For what would explain the gap, run: fabricsim diagnose JOB --step-time {:.6g}s",
+                                    calibration.measured.value())
+                      : "")};
 }
 
 Json calibration_json(const ClusterCalibration& calibration) {

@@ -146,7 +146,7 @@ Json plan_json(const Plan& plan, const Origins& origins) {
 
 }  // namespace
 
-Report plan_report(const Scenario& scenario, const Plan& plan, std::optional<LaunchTarget> emit) {
+Report plan_report(const Scenario& scenario, const Plan& plan) {
   Report report{.title = fmt::format("Layouts for {} on {}", model_name(scenario), cluster_phrase(scenario.cluster)),
                 .json = plan_json(plan, *scenario.origins)};
   if (plan.rows.empty()) {
@@ -164,9 +164,6 @@ Report plan_report(const Scenario& scenario, const Plan& plan, std::optional<Lau
                    training_listing(best, *scenario.origins)};
   for (const auto& [label, text] : reasons.lines) {
     report.json["reasons"].push_back(join({label, text}, ": "));
-  }
-  if (emit) {
-    add_launch_flags(report, *emit, scenario.workload.model.value(), best);
   }
   if (!plan.own) {
     add_cautions(report, {"The job's own layout cannot run: " + plan.own_problem + "."});

@@ -51,6 +51,10 @@ std::string bottleneck_sentence(const Fabric& fabric, const JobResult& job) {
   if (job.step_time == Seconds{}) {
     return "Nothing takes any time.";
   }
+  if (job.correction && job.correction->factor != 1) {
+    return fmt::format("Not known: one measured step does not say which part the simulation has wrong{}.",
+                       job.training && job.correction->factor > 1 ? "; `diagnose` lists what would explain it" : "");
+  }
   Seconds compute;
   PartTime largest_cost;
   for (const PartTime& part : job.breakdown.parts) {

@@ -1,5 +1,5 @@
 #include "input/launch/imported_job.hpp"
-#include "input/launch/torchtitan_flavors.hpp"
+#include "input/launch/torchtitan/flavors.hpp"
 
 namespace fabricsim {
 namespace {

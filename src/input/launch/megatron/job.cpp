@@ -57,10 +57,12 @@ void add_expert_traffic(LaunchedJob& job, ToolSettings& arguments) {
                   "expert_tensor_parallel_size");
   const std::string dispatcher = arguments.text("moe_token_dispatcher_type", "allgather");
   const bool overlaps = arguments.flag("overlap_moe_expert_parallel_comm");
-  if (arguments.degree("expert_model_parallel_size") > 1) {
+  const Count groups = arguments.degree("expert_model_parallel_size");
+  if (groups * arguments.count("expert_tensor_parallel_size").value_or(arguments.degree("tensor_model_parallel_size")) >
+      1) {
     job.turn("communication.deduplicate_dispatch", dispatcher == "flex");
     job.turn("overlap.experts", overlaps);
-    if (dispatcher == "allgather") {
+    if (dispatcher == "allgather" && groups > 1) {
       job.unmodelled.emplace_back("the allgather dispatcher, which is slower than the all-to-all that is simulated");
     }
   }
@@ -103,7 +105,7 @@ void add_data_traffic(LaunchedJob& job, ToolSettings& arguments) {
     job.turn("communication.narrow_gathers", gathers_narrow);
   }
   const std::optional<double> elements = arguments.number("ddp_bucket_size");
-  if (overlaps) {
+  if (overlaps || elements) {
     job.bucket = elements ? Bucket{.elements = *elements} : Bucket{.elements = 40e6, .for_each_rank = 1e6};
   }
 }

@@ -34,7 +34,7 @@ constexpr std::string_view harmless_arguments =
     "apply_query_key_layer_scaling attention_softmax_in_fp32 squared_relu openai_gelu glu_linear_offset "
     "activation_func_clamp_value calculate_per_token_loss masked_softmax_fusion cross_entropy_fusion_impl fp8_amax_* "
     "fp8_margin fp8_interval fp4_recipe te_rng_tracker cuda_graph_warmup_steps use_precision_aware_optimizer "
-    "megatron_fsdp_grad_comm_dtype offload_modules fine_grained_offloading_max_inflight_offloads *_coeff "
+    "megatron_fsdp_*grad*_dtype main_grads_dtype offload_modules fine_grained_offloading_max_inflight_offloads *_coeff "
     "mtp_loss_scaling_factor moe_router_* moe_permute_fusion moe_enable_deepep moe_flex_dispatcher_backend "
     "moe_grouped_gemm moe_token_dispatcher_type moe_layer_freq expert_model_parallel_size=1 "
     "expert_tensor_parallel_size "

@@ -1,4 +1,4 @@
-#include "input/launch/torchtitan_flavors.hpp"
+#include "input/launch/torchtitan/flavors.hpp"
 
 #include <fmt/core.h>
 

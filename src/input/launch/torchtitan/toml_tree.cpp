@@ -1,4 +1,4 @@
-#include "input/launch/toml_tree.hpp"
+#include "input/launch/torchtitan/toml_tree.hpp"
 
 #include <fmt/core.h>
 #include <toml++/toml.h>
