@@ -144,7 +144,27 @@ void Sampler::run_in_lockstep(const Progress& progress) {
   }
 }
 
+/// Those that share the sample's links lie all over the job, so no patch holds them. The sample sends for them.
+void Sampler::run_among_scattered(const Progress& progress) {
+  std::vector<bool> own_links(job_.fabric.link_count());
+  for (const PlacedGroup& group : job_.traffic.groups) {
+    if (!job_.replicas.joins_replicas[group.team] && run_.sample[job_.replicas.of(group)] > 0) {
+      for (const GroupLoad& load : group.loads) {
+        own_links[load.link] = shared_.value().links[load.link];
+      }
+    }
+  }
+  SampledTraffic sampled(job_.fabric, job_.traffic, job_.replicas, run_.sample);
+  sampled.take_on_all(own_links);
+  run_.timeline = run(sampled, progress);
+  ends_ = ends_of(run_.timeline);
+}
+
 void Sampler::run_with_neighbours(Count most_spans, const Progress& progress) {
+  if (job_.fabric.cluster().placement.kind == JobPlacement::Kind::scattered) {
+    run_among_scattered(progress);
+    return;
+  }
   const Count own_spans = std::ssize(run_.timeline.spans);
   auto size = static_cast<int>(std::min<Count>(most_spans / job_.graph.task_count(), job_.replicas.count()));
   for (;;) {

@@ -35,6 +35,7 @@ class Sampler {
   Count spans_of(const Sample& sample, const Progress& progress) const;
   Timeline run(const SampledTraffic& sampled, const Progress& progress) const;
   void run_sample(const Progress& progress);
+  void run_among_scattered(const Progress& progress);
   std::vector<SpanId> last_spans(const Timeline& timeline) const;
   std::vector<Seconds> ends_of(const Timeline& timeline) const;
   void choose_leads();

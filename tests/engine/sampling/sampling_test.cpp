@@ -37,6 +37,18 @@ TEST(Sampling, SmallIrregularClustersRunWholeAndEqualExact) {
   }
 }
 
+TEST(Sampling, OfAScatteredJobFeelsThoseThatShareItsLinks) {
+  const Scenario scenario = scenario_from(R"(
+{placement: scattered, seed: 1, model: {layers: 4, hidden: 2048, heads: 16, vocab: 1024},
+ cluster: {node: dgx-h100, nodes: 32, network: {topology: fat-tree, oversubscription: 32}},
+ training: {sequence: 8192, global_batch: 32, parallel: {tensor: 8, pipeline: 4}}})");
+  const Seconds whole = simulate(scenario, Folding::unsampled).timeline.end;
+  const Timeline sampled = simulate(scenario, Folding::sampled).timeline;
+  const Sampling sides = sampled.sampling.value();
+  EXPECT_THAT(whole / sampled.end, testing::AllOf(testing::Ge(sides.low), testing::Le(sides.high)));
+  EXPECT_LT(std::abs(whole / sampled.end - 1), whole / sampled.end - sides.low) << "no nearer than the sample alone";
+}
+
 constexpr const char* two_stages = R"(
 cluster: {node: dgx-h100, nodes: 4}
 model: {base: llama-3-8b, layers: 8}
