@@ -50,8 +50,8 @@ TEST(LinkTraffic, AgreesWithTheEngineAndCountsTheLinksThatItDrops) {
   const LinkTraffic traffic(fabric, folded.graph, folded.timeline);
   ASSERT_GT(exact.timeline.links.size(), folded.timeline.links.size());
   for (const LinkUse& link : exact.timeline.links) {
-    EXPECT_NEAR(traffic.bytes(link.first).value(), link.bytes.value(), 1e-9 * link.bytes.value())
-        << fabric.link_name(link.first);
+    const Bytes held = traffic.load(link.first) * (fabric.capacity(link.first) * folded.timeline.end);
+    EXPECT_NEAR(held.value(), link.bytes.value(), 1e-9 * link.bytes.value()) << fabric.link_name(link.first);
   }
   for (const LinkId link : traffic.busiest_of_each_kind()) {
     const std::vector<LinkRate> rates = traffic.rate_over_time(link, microsecond);

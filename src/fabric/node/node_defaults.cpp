@@ -19,7 +19,9 @@ Interconnect usual_interconnect(const Node& node, const LinkCatalog& links, cons
   if (node.gpu.nvlink.links == 0 || is_card) {
     return Interconnect::pcie_host;
   }
-  return catalog_entry(links.nvlink, node.gpu.nvlink.kind, key + ".gpu.nvlink.kind").interconnect;
+  const Interconnect usual = catalog_entry(links.nvlink, node.gpu.nvlink.kind, key + ".gpu.nvlink.kind").interconnect;
+  const bool has_only_a_bridge = usual == Interconnect::cube_mesh && node.gpu.nvlink.links < 4;
+  return has_only_a_bridge ? Interconnect::pcie_host : usual;
 }
 
 void check_matrix(const Node& node, const std::string& key) {

@@ -82,12 +82,14 @@ std::vector<std::vector<Bytes>> LinkTraffic::task_bytes(LinkId link) const {
 
 std::vector<LinkRate> LinkTraffic::rate_over_time(LinkId link, Seconds resolution) const {
   const std::vector<std::vector<Bytes>> bytes = task_bytes(link);
+  // The engine's weights also count the gaps in which traffic holds a link and sends nothing.
+  const double sending = held_[link] > Bytes{} ? carried_[link] / held_[link] : 0;
   std::vector<LinkRate> changes;
   for (TaskId task = 0; task < graph_.task_count(); ++task) {
     const std::vector<Bytes>& lanes = bytes[graph_.work_id(task)];
     for (std::size_t lane = 0; lane < lanes.size(); ++lane) {
       if (const Span& span = timeline_.spans_of(task)[lane]; lanes[lane] > Bytes{} && span.end > span.start) {
-        const Bandwidth rate = lanes[lane] / (span.end - span.start);
+        const Bandwidth rate = sending * lanes[lane] / (span.end - span.start);
         changes.push_back({span.start, rate});
         changes.push_back({span.end, -1 * rate});
       }

@@ -70,8 +70,16 @@ TEST(RankOrder, WithDataOutermostOnlyDataTrafficFeelsTheCore) {
   };
   const JobResult wide = with_core("1");
   const JobResult narrow = with_core("100");
-  EXPECT_GT(time_in_collectives(narrow, Part::data_communication),
-            3 * time_in_collectives(wide, Part::data_communication));
+  const auto gather_rate = [](const JobResult& job) {
+    return std::ranges::find_if(job.collectives,
+                                [](const CollectiveUse& use) {
+                                  return use.part == Part::data_communication && use.operation == Operation::all_gather;
+                                })
+        ->bus_bandwidth;
+  };
+  // All stages gather at once: 16 x 8 rings leave a pod, on a hundredth of the rate of its 2,048 NICs.
+  EXPECT_NEAR(gather_rate(narrow) / (50 * gigabyte_per_second * 20.48 / 128), 0.95, 0.05);
+  EXPECT_GT(gather_rate(wide), 4 * gather_rate(narrow));
   EXPECT_NEAR(time_in_collectives(narrow, Part::pipeline_communication) /
                   time_in_collectives(wide, Part::pipeline_communication),
               1, 0.1);
