@@ -1,6 +1,7 @@
 #include "commands/command.hpp"
 #include "commands/common/emit_option.hpp"
 #include "commands/serving/simulate_serving.hpp"
+#include "report/simulate/hash_range_report.hpp"
 #include "report/simulate/sensitivity_report.hpp"
 #include "report/simulate/simulate_charts.hpp"
 #include "report/simulate/simulate_report.hpp"
@@ -43,9 +44,13 @@ Report run_simulate(Invocation& invocation) {
   const Progress progress = invocation.progress().part(0, own_share);
   const double run_share = scenario.cluster.degraded.empty() ? 1 : 0.7;
   Simulation simulation = simulate(scenario, folding_of(invocation), progress.part(0, run_share));
+  const std::optional<HashRange> hashes = hash_range(scenario, simulation, folding_of(invocation), progress.unheard());
   const std::optional<SlowPartsCost> slow_parts =
       charge_slow_parts(scenario, simulation, folding_of(invocation), progress.part(run_share, 1));
   Report report = simulate_report(scenario, simulation);
+  if (hashes) {
+    add_hash_range(report, *hashes);
+  }
   if (slow_parts) {
     add_slow_parts(report, *slow_parts);
   }
