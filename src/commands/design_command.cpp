@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "commands/common/study_options.hpp"
 #include "core/limits.hpp"
 #include "report/design/design_report.hpp"
@@ -14,7 +16,9 @@ auto choices_in(const Invocation& invocation, const std::string& option, Parse p
   return invocation.parsed(option, [&](const std::string& list) {
     std::vector<decltype(parse(list))> values;
     for (const std::string& text : split(list, ',')) {
-      values.push_back(parse(text));
+      if (const auto value = parse(text); std::ranges::count(values, value) == 0) {
+        values.push_back(value);
+      }
     }
     if (invocation.has(option) && (values.empty() || values.size() > most_choices)) {
       throw InputError(fmt::format("give from 1 to {} values, with commas between them", most_choices));
@@ -25,8 +29,9 @@ auto choices_in(const Invocation& invocation, const std::string& option, Parse p
 
 NetworkTopology parse_designed_topology(const std::string& text) {
   const auto topology = parse_enum<NetworkTopology>(text);
-  if (topology == NetworkTopology::graph) {
-    throw InputError("a graph is written and not designed; give it as the job's own network, which is always compared");
+  if (shape_families(topology, 1).empty()) {
+    throw InputError(in_quotes(text) +
+                     " is written and not designed; give it as the job's own network, which is always compared");
   }
   return topology;
 }

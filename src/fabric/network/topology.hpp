@@ -107,8 +107,8 @@ class Topology {
 /// Fills in the defaults of `cluster.network`, once the nodes have theirs. Throws if its keys disagree.
 void fill_network(Cluster& cluster);
 
-/// The `nodes_per_leaf` that puts to use the ports which a tree's taper frees. The cluster has its defaults.
-int nodes_that_fill_a_leaf(const Cluster& cluster);
+/// Whether far nodes may reach each other more slowly than near ones. The cluster has its defaults.
+bool can_block(const Cluster& cluster);
 
 /// The cluster has its defaults. The topology's links count from `first_link`.
 std::unique_ptr<Topology> make_topology(const Cluster& cluster, LinkId first_link);

@@ -6,6 +6,7 @@
 #include "core/format.hpp"
 #include "report/search/campaign_json.hpp"
 #include "report/search/layout_json.hpp"
+#include "report/topology/parts_report.hpp"
 
 namespace fabricsim {
 namespace {
@@ -47,7 +48,7 @@ std::string design_answer(const DesignStudy& study) {
 }
 
 Table frontier_table(const DesignStudy& study) {
-  Table table{fmt::format("Each network that is faster than all cheaper ones ({})", layout_legend),
+  Table table{fmt::format("Each network that is clearly faster than all cheaper ones ({})", layout_legend),
               {"#", "network", "cost", "power", "step", "slower", "layout"}};
   const Pace fastest = pace_of(study.frontier.back().job);
   const auto add = [&](const DesignRow& row, const std::string& place) {
@@ -69,7 +70,9 @@ Table frontier_table(const DesignStudy& study) {
 Listing settings_listing(const DesignStudy& study, const Origins& origins) {
   std::vector<std::string> lines;
   for (const auto& [key, text] : settings_of(study.frontier[study.choice], origins)) {
-    lines.push_back(fmt::format("{} {}={}", argument("set"), key, text));
+    // A list holds quotes and brackets, which a shell would take for its own.
+    const std::string_view quote = text.starts_with('[') ? "'" : "";
+    lines.push_back(fmt::format("{0} {3}{1}={2}{3}", argument("set"), key, text, quote));
   }
   return {fmt::format("To simulate row {}, or to list its parts with `topology`", study.choice + 1),
           join(lines, " \\\n") + "\n"};
@@ -90,7 +93,9 @@ KeyValues settings_of(const DesignRow& row, const Origins& origins) {
   const Training& training = row.job.training.value().training;
   for (const auto& [key, is_open] : {std::pair{"training.parallel.shard", !layout["parallel"].contains("shard")},
                                      {"training.parallel.expert_tensor", !layout["parallel"].contains("expert_tensor")},
-                                     {"training.stage_layers", training.stage_layers.empty()}}) {
+                                     {"training.stage_layers", training.stage_layers.empty()},
+                                     {"training.recompute_modules", training.recompute_modules.empty()},
+                                     {"training.recompute_layers", !training.recompute_layers}}) {
     if (is_open && origins.contains(key)) {
       settings.emplace_back(key, "null");
     }
@@ -106,14 +111,9 @@ std::string network_phrase(const Offer& offer) {
     return "the job's own";
   }
   const NetworkDesign& design = *offer.design;
-  std::string text = fmt::format("{}, {} x {:g} Gb/s", name_of(design.topology), design.nic.nics,
-                                 8 * (design.nic.speed / gigabyte_per_second));
-  text += design.planes > 1 ? fmt::format(", {} planes", design.planes) : "";
-  for (const auto& [level, taper] :
-       {std::pair{"leaves", design.leaf_taper}, {"spines", design.spine_taper}, {"core", design.core_taper}}) {
-    text += taper > 1 ? fmt::format(", {} {}:1", level, taper) : "";
-  }
-  return text + (design.nic.sharp ? ", SHARP" : "");
+  return fmt::format("{}, {} x {:g} Gb/s{}{}", name_of(design.shape.topology), design.nic.nics,
+                     8 * (design.nic.speed / gigabyte_per_second), design.shape.description(),
+                     design.nic.sharp ? ", SHARP" : "");
 }
 
 Report design_report(const Scenario& scenario, const DesignStudy& study) {
@@ -130,7 +130,7 @@ Report design_report(const Scenario& scenario, const DesignStudy& study) {
   report.blocks = {
       frontier_table(study),
       Facts{.lines = {{"Bottleneck", choice.job.bottleneck},
-                      {"Prices", "of NICs, switches, cables and optics, from prices.parts; set your own quotes there"},
+                      {"Prices", price_source(scenario.operations) + ". Set prices.parts to use your own quotes."},
                       {"Searched",
                        fmt::format("{}; bounds left {} to try with the best layouts so far, and {} to plan anew",
                                    counted(study.networks, "network"), with_commas(study.tried),
@@ -141,9 +141,15 @@ Report design_report(const Scenario& scenario, const DesignStudy& study) {
     report.json["results"].back()["recommended"] = &row == &choice;
   }
   report.json["recommended"] = design_row_json(choice, origins);
+  report.json["prices"] = price_source(scenario.operations);
   report.json["own"] = design_row_json(study.own.value(), origins);
   report.json["searched"] = {{"networks", study.networks}, {"tried", study.tried}, {"planned", study.planned}};
   add_cautions(report, choice.job.training.value().cautions);
+  if (scenario.cluster.placement.kind == JobPlacement::Kind::packed && choice.offer.design &&
+      can_block(with_defaults(with_network(scenario.cluster, *choice.offer.design)))) {
+    add_cautions(report, {"This network is chosen for one job on nodes in order. Where a scheduler will hand out any "
+                          "nodes, design again with placement=scattered."});
+  }
   if (!scenario.cluster.degraded.empty()) {
     add_cautions(report, {"New networks are tried on a healthy cluster; only the job's own keeps cluster.degraded."});
   }

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <map>
-#include <memory>
+#include <utility>
 
 #include "study/design/network_planner.hpp"
 
@@ -44,12 +44,13 @@ class FrontierSearch {
       take(wave);
     }
     study_.planned = planner_.plans();
+    confirm_rows();
     return study_;
   }
 
  private:
   Cluster cluster_of(const Offer& offer) const {
-    return offer.design ? with_network(scenario_.cluster, *offer.design).first : scenario_.cluster;
+    return offer.design ? with_network(scenario_.cluster, *offer.design) : scenario_.cluster;
   }
 
   std::optional<DesignRow> planned(const Offer& offer, Pace slowest) {
@@ -57,7 +58,7 @@ class FrontierSearch {
     if (!job) {
       return std::nullopt;
     }
-    return DesignRow{offer, offer.design ? with_network(scenario_.cluster, *offer.design).second : KeyValues(),
+    return DesignRow{offer, offer.design ? network_settings(scenario_.cluster, *offer.design) : KeyValues(),
                      std::move(*job)};
   }
 
@@ -76,7 +77,7 @@ class FrontierSearch {
                other.second >= slowest_;
       });
       const std::optional<DesignRow> row =
-          is_hopeless ? std::nullopt : planned({NetworkDesign{nic, NetworkTopology::single_switch}}, slowest_);
+          is_hopeless ? std::nullopt : planned({NetworkDesign{nic, ideal_shape}}, slowest_);
       floor->second = row ? pace_of(row->job) * (1 - negligible_gain) : no_pace_limit;
       slowest_ = std::min(slowest_, floor->second * (1 + most_slowdown));
     }
@@ -124,6 +125,29 @@ class FrontierSearch {
       rows.pop_back();
     }
     rows.push_back(std::move(*row));
+  }
+
+  /// A search runs one draw and a small sample, so each row is run again as `simulate` would run it.
+  void confirm_rows() {
+    std::vector<DesignRow> rows = std::exchange(study_.frontier, {});
+    if (std::ranges::all_of(rows, [](const DesignRow& row) { return row.offer.design.has_value(); })) {
+      const auto place =
+          std::ranges::upper_bound(rows, study_.own->offer.usd, {}, [](const DesignRow& row) { return row.offer.usd; });
+      rows.insert(place, *study_.own);
+    }
+    workers_.for_each(rows.size(), [&](std::size_t index, int /*thread*/) {
+      Scenario scenario = scenario_;
+      scenario.cluster = cluster_of(rows[index].offer);
+      scenario.workload.training = rows[index].job.training.value().training;
+      rows[index].job = std::move(simulate(scenario, Folding::folded, workers_.progress()).jobs.front());
+    });
+    for (DesignRow& row : rows) {
+      study_.own = row.offer.design ? study_.own : row;
+      if (study_.frontier.empty() ||
+          pace_of(row.job) < pace_of(study_.frontier.back().job) * (1 - negligible_gain / 2)) {
+        add_row(std::move(row));
+      }
+    }
   }
 
   const Scenario& scenario_;

@@ -4,7 +4,7 @@
 #include <utility>
 #include <vector>
 
-#include "fabric/cluster.hpp"
+#include "fabric/network/network_shapes.hpp"
 
 namespace fabricsim {
 
@@ -23,11 +23,7 @@ struct NicChoice {
 /// One network that the job's nodes could get.
 struct NetworkDesign {
   NicChoice nic;
-  NetworkTopology topology = NetworkTopology::rail_optimized;
-  int planes = 1;
-  int leaf_taper = 1;
-  int spine_taper = 1;
-  int core_taper = 1;
+  NetworkShape shape;
 };
 
 /// What to choose among. A list that is empty stands for the usual choices.
@@ -37,11 +33,18 @@ struct DesignChoices {
   std::vector<Bandwidth> speeds;
 };
 
-/// Every combination, whether it can be built or not; of each taper the mildest first. docs/design.md lists the values.
-std::vector<NetworkDesign> network_designs(const Cluster& cluster, DesignChoices choices);
+struct DesignFamily {
+  NicChoice nic;  ///< without SHARP
+  ShapeFamily shapes;
+};
 
-/// The cluster with this network, and the settings that make the same of it. The kind of network and its routing stay.
-/// Throws an InputError if the keys disagree.
-std::pair<Cluster, KeyValues> with_network(Cluster cluster, const NetworkDesign& design);
+/// Every combination, whether it can be built or not. docs/design.md lists the values.
+std::vector<DesignFamily> design_families(const Cluster& cluster, DesignChoices choices);
+
+/// The cluster, healthy, with this network. Throws an InputError if the keys disagree.
+Cluster with_network(Cluster cluster, const NetworkDesign& design);
+
+/// The settings that make the same of the cluster.
+KeyValues network_settings(Cluster cluster, const NetworkDesign& design);
 
 }  // namespace fabricsim

@@ -20,11 +20,6 @@ std::optional<JobResult> NetworkPlanner::best_on(const Cluster& cluster, Pace sl
   SearchResult found =
       search_layouts(fabric, space, quick, space.splits(),
                      {.slowest = slowest, .in_lockstep = true, .most_simulated = most_simulated}, workers_);
-  fprintf(stderr, "%.2f plan nics %d x %g %s taper %g sharp %d: checked %ld sim %ld best %g\n", clock() / 1e6,
-          cluster.node->nics.value_or(0), cluster.node->nic_speed.value_or(Bandwidth()).value() * 8e-9,
-          name_of(cluster.network.topology).data(), cluster.network.oversubscription, cluster.network.sharp,
-          found.counts.bounded, found.counts.simulated,
-          found.fastest.empty() ? 0 : found.fastest[0].step_time.value());  // DBG
   if (plans_++ == 0) {
     remember_own(fabric, space);
   }

@@ -1,7 +1,6 @@
 #include "study/design/offers.hpp"
 
 #include <algorithm>
-#include <span>
 
 #include "fabric/fabric.hpp"
 #include "study/cost/network_bill.hpp"
@@ -14,42 +13,45 @@ Offer priced(const Fabric& fabric, const Operations& operations) {
   return {.usd = bill.usd, .power = bill.power};
 }
 
-/// Nothing where the keys disagree, or the topology cautions: that its switches cannot build it, or that a taper has no
-/// level to thin.
-std::vector<Offer> offers_of(const Scenario& scenario, NetworkDesign design) {
+struct FamilyOffers {
+  std::vector<Offer> offers;
+  std::string problem;  ///< of the first shape that was refused
+};
+
+/// Returns why not, where the keys disagree or the topology cautions: that its switches cannot build it, or that a
+/// taper has no level to thin.
+std::string add_offers(std::vector<Offer>& offers, const Scenario& scenario, NetworkDesign design) {
   try {
-    const Fabric fabric(with_network(scenario.cluster, design).first);
-    if (!fabric.topology().cautions().empty()) {
-      return {};
+    const Fabric fabric(with_network(scenario.cluster, design));
+    if (const std::vector<std::string> cautions = fabric.topology().cautions(); !cautions.empty()) {
+      return cautions.front();
     }
-    std::vector offers{priced(fabric, scenario.operations)};
-    offers.front().design = design;
-    if (network_switch(fabric.cluster()).sharp && design.topology != NetworkTopology::torus) {
-      design.nic.sharp = true;
-      offers.push_back({design, offers.front().usd, offers.front().power});
+    Offer offer = priced(fabric, scenario.operations);
+    offer.design = design;
+    offers.push_back(offer);
+    if (network_switch(fabric.cluster()).sharp && !fabric.topology().is_direct()) {
+      offer.design->nic.sharp = true;
+      offers.push_back(offer);
     }
-    return offers;
-  } catch (const InputError&) {
-    return {};
+    return "";
+  } catch (const InputError& error) {
+    return error.key() + ": " + error.problem();
   }
 }
 
-/// The designs differ only in their upper tapers. Where one of those has no effect, no steeper one is tried.
-std::vector<Offer> offers_of_family(const Scenario& scenario, std::span<const NetworkDesign> family) {
-  std::vector<Offer> offers;
-  bool has_spines = true;
-  bool has_core = true;
-  for (const NetworkDesign& design : family) {
-    if ((design.spine_taper > 1 && !has_spines) || (design.core_taper > 1 && !has_core)) {
+FamilyOffers offers_of_family(const Scenario& scenario, const DesignFamily& family) {
+  FamilyOffers found;
+  std::vector<NetworkShape> refused;
+  for (const NetworkShape& shape : family.shapes) {
+    if (std::ranges::any_of(refused, [&](const NetworkShape& wider) { return shape.is_as_thin_as(wider); })) {
       continue;
     }
-    const std::vector<Offer> found = offers_of(scenario, design);
-    if (found.empty() && (design.core_taper > 1 || design.spine_taper > 1)) {
-      (design.core_taper > 1 ? has_core : has_spines) = false;
+    if (const std::string problem = add_offers(found.offers, scenario, {family.nic, shape}); !problem.empty()) {
+      found.problem = refused.empty() ? problem : found.problem;
+      refused.push_back(shape);
     }
-    offers.insert(offers.end(), found.begin(), found.end());
   }
-  return offers;
+  return found;
 }
 
 }  // namespace
@@ -57,21 +59,18 @@ std::vector<Offer> offers_of_family(const Scenario& scenario, std::span<const Ne
 Offer own_offer(const Scenario& scenario) { return priced(Fabric(scenario.cluster), scenario.operations); }
 
 std::vector<Offer> offers_for(const Scenario& scenario, const DesignChoices& choices, const Workers& workers) {
-  const std::vector<NetworkDesign> designs = network_designs(scenario.cluster, choices);
-  std::vector<std::span<const NetworkDesign>> families;
-  for (const NetworkDesign& design : designs) {
-    if (design.spine_taper == 1 && design.core_taper == 1) {
-      families.emplace_back(&design, 0);
-    }
-    families.back() = {families.back().data(), families.back().size() + 1};
-  }
-  std::vector<std::vector<Offer>> found(families.size());
+  const std::vector<DesignFamily> families = design_families(scenario.cluster, choices);
+  std::vector<FamilyOffers> found(families.size());
   workers.for_each(families.size(), [&](std::size_t index, int /*thread*/) {
     found[index] = offers_of_family(scenario, families[index]);
   });
   std::vector<Offer> offers;
-  for (const std::vector<Offer>& some : found) {
-    offers.insert(offers.end(), some.begin(), some.end());
+  for (const FamilyOffers& some : found) {
+    offers.insert(offers.end(), some.offers.begin(), some.offers.end());
+  }
+  if (offers.empty()) {
+    throw InputError("none of the networks to choose among suits these nodes; widen the choice. Of the first: " +
+                     found.at(0).problem);
   }
   std::ranges::stable_sort(offers, {}, &Offer::usd);
   return offers;

@@ -38,16 +38,6 @@ std::optional<int> own_expert_tensor(const Width& width) {
   return width.expert_tensor != width.tensor ? std::optional(width.expert_tensor) : std::nullopt;
 }
 
-/// Whether far nodes may reach each other more slowly than near ones.
-bool can_block(const Cluster& cluster) {
-  const Network network = with_defaults(cluster).network;
-  const bool is_clos = network.topology == NetworkTopology::rail_optimized ||
-                       network.topology == NetworkTopology::fat_tree ||
-                       network.topology == NetworkTopology::single_switch;
-  return cluster.site_count() > 1 || !is_clos || network.oversubscription > 1 || network.spine_oversubscription > 1 ||
-         network.routing != Routing::adaptive;
-}
-
 Training without_layout(Training training) {
   training.parallel = {};
   training.virtual_stages.reset();
@@ -99,7 +89,7 @@ LayoutSpace::LayoutSpace(const Cluster& cluster, const Workload& workload, Searc
   node_gpus_ = cluster.gpus_per_node.value_or(node.gpus);
   fill_batch(usable_gpus(cluster));
   domain_gpus_ = node.nvlink_domain.value_or(node.gpus) / node.gpus * node_gpus_;
-  network_blocks_ = can_block(cluster);
+  network_blocks_ = can_block(with_defaults(cluster));
   sites_train_apart_ = cluster.site_count() > 1 && job_.training.sync_every > 1;
   list_widths();
   list_batch_sizes();

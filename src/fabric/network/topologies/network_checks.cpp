@@ -4,7 +4,7 @@
 
 namespace fabricsim {
 
-void refuse_other_keys(const Network& network, std::string_view taken) {
+void refuse_other_keys(const Network& network) {
   const std::array<std::pair<std::string, bool>, 12> keys{
       {{"planes", network.planes != 1},
        {"ports_per_nic", network.ports_per_nic.has_value()},
@@ -18,9 +18,8 @@ void refuse_other_keys(const Network& network, std::string_view taken) {
        {"core_oversubscription", network.core_oversubscription != 1},
        {"dimensions", !network.dimensions.empty()},
        {"links", !network.links.empty()}}};
-  const std::vector<std::string> own = split(taken, ' ');
   for (const auto& [key, is_given] : keys) {
-    if (is_given && std::ranges::count(own, key) == 0) {
+    if (is_given && !model_of(network.topology).takes(key)) {
       throw InputError("cluster.network." + key,
                        fmt::format("has no meaning where the topology is {}; leave it out, or change "
                                    "cluster.network.topology",

@@ -7,13 +7,6 @@
 namespace fabricsim {
 namespace {
 
-struct TopologyModel {
-  NetworkTopology name;
-  void (*fill)(Cluster& cluster);
-  std::unique_ptr<Topology> (*make)(const Cluster& cluster, LinkId first_link);
-  std::string_view keys;  ///< of the wiring, that it takes
-};
-
 constexpr std::string_view dragonfly_keys =
     "planes ports_per_nic uplink_speed nodes_per_leaf nodes_per_pod oversubscription spine_oversubscription";
 constexpr std::string_view spine_keys =
@@ -24,23 +17,26 @@ constexpr std::string_view tree_keys =
     "spine_ports spines_per_pod core_oversubscription";
 
 constexpr std::array topology_models{
-    TopologyModel{NetworkTopology::rail_optimized, fill_fat_tree, make_fat_tree, tree_keys},
-    TopologyModel{NetworkTopology::fat_tree, fill_fat_tree, make_fat_tree, tree_keys},
-    TopologyModel{NetworkTopology::rail_only, fill_fat_tree, make_fat_tree, tree_keys},
+    TopologyModel{NetworkTopology::rail_optimized, fill_fat_tree, make_fat_tree, tree_keys, is_clos | on_offer},
+    TopologyModel{NetworkTopology::fat_tree, fill_fat_tree, make_fat_tree, tree_keys,
+                  is_clos | on_offer | offered_in_planes},
+    TopologyModel{NetworkTopology::rail_only, fill_fat_tree, make_fat_tree, tree_keys, on_offer},
     TopologyModel{NetworkTopology::single_switch, fill_single_switch, make_single_switch,
-                  "planes ports_per_nic nodes_per_leaf nodes_per_pod"},
-    TopologyModel{NetworkTopology::dragonfly, fill_dragonfly, make_dragonfly, dragonfly_keys},
-    TopologyModel{NetworkTopology::dragonfly_plus, fill_dragonfly_plus, make_dragonfly_plus, spine_keys},
-    TopologyModel{NetworkTopology::torus, fill_torus, make_torus, "dimensions"},
+                  "planes ports_per_nic nodes_per_leaf nodes_per_pod", is_clos},
+    TopologyModel{NetworkTopology::dragonfly, fill_dragonfly, make_dragonfly, dragonfly_keys, on_offer},
+    TopologyModel{NetworkTopology::dragonfly_plus, fill_dragonfly_plus, make_dragonfly_plus, spine_keys, on_offer},
+    TopologyModel{NetworkTopology::torus, fill_torus, make_torus, "dimensions", on_offer_to_owners},
     TopologyModel{NetworkTopology::graph, fill_graph, make_graph, "links spine_ports"},
 };
 static_assert(topology_models.size() == names_of(NetworkTopology{}).size());
 
-const TopologyModel& model_of(const Network& network) {
-  return *std::ranges::find(topology_models, network.topology, &TopologyModel::name);
-}
-
 }  // namespace
+
+bool TopologyModel::takes(std::string_view key) const { return std::ranges::count(split(keys, ' '), key) > 0; }
+
+const TopologyModel& model_of(NetworkTopology topology) {
+  return *std::ranges::find(topology_models, topology, &TopologyModel::name);
+}
 
 void fill_network(Cluster& cluster) {
   if (cluster.site_count() > 1) {
@@ -69,15 +65,21 @@ void fill_network(Cluster& cluster) {
   network.routing = network.routing.value_or(kind.routing);
   network.latency = network.latency.value_or(kind.latency);
   network.switch_ports = network.switch_ports.value_or(chip.ports);
-  model_of(network).fill(cluster);
-  refuse_other_keys(network, model_of(network).keys);
+  model_of(network.topology).fill(cluster);
+  refuse_other_keys(network);
 }
 
 std::unique_ptr<Topology> make_topology(const Cluster& cluster, LinkId first_link) {
   if (cluster.site_count() > 1) {
     return std::make_unique<JoinedSites>(cluster, first_link);
   }
-  return model_of(cluster.network).make(cluster, first_link);
+  return model_of(cluster.network.topology).make(cluster, first_link);
+}
+
+bool can_block(const Cluster& cluster) {
+  const Network& network = cluster.network;
+  return cluster.site_count() > 1 || !model_of(network.topology).has(is_clos) || network.routing != Routing::adaptive ||
+         std::max({network.oversubscription, network.spine_oversubscription, network.core_oversubscription}) > 1;
 }
 
 Network without_bottlenecks(Network network) {

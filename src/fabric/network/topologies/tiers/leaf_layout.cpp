@@ -5,7 +5,6 @@
 
 #include "core/format.hpp"
 #include "core/limits.hpp"
-#include "fabric/network/topology.hpp"
 
 namespace fabricsim {
 
@@ -20,7 +19,7 @@ LeafLayout::LeafLayout(const Cluster& cluster)
                      fmt::format("a node's {} of {} cannot be spread evenly over {}; use {}", counted(nics, "NIC"),
                                  counted(ports, "port"), counted(network.planes, "plane"), nics * ports));
   }
-  if (Count{nics} * ports * cluster.nodes > limits::nics) {
+  if (ports > 1 && Count{nics} * ports * cluster.nodes > limits::nics) {
     throw InputError(network.ports_per_nic ? "cluster.network.ports_per_nic" : "cluster.network.planes",
                      fmt::format("makes {} ports; the limit is {}", with_commas(Count{nics} * ports * cluster.nodes),
                                  with_commas(limits::nics)));
@@ -66,10 +65,6 @@ void fill_leaves(Cluster& cluster, double share) {
     throw InputError("cluster.network.nodes_per_pod",
                      fmt::format("must be a multiple of nodes_per_leaf, which is {}", *network.nodes_per_leaf));
   }
-}
-
-int nodes_that_fill_a_leaf(const Cluster& cluster) {
-  return std::max(LeafLayout(cluster).most_nodes(cluster.network.oversubscription), 1);
 }
 
 }  // namespace fabricsim
