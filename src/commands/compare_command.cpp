@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "commands/common/study_options.hpp"
+#include "commands/serving/serving_studies.hpp"
 #include "report/search/compare_report.hpp"
 #include "report/search/study_charts.hpp"
 
@@ -12,7 +13,6 @@ Report run_compare_command(Invocation& invocation) {
   if (sources.size() < 2) {
     throw InputError("compare needs at least two jobs; for one, use `plan`");
   }
-  const SearchOptions options = search_options(invocation);
   std::vector<Scenario> scenarios;
   std::vector<std::string> names;
   names.reserve(sources.size());
@@ -24,7 +24,10 @@ Report run_compare_command(Invocation& invocation) {
       scenarios[index].name = sources[index];
     }
   }
-  const std::vector<Contender> contenders = compare(scenarios, options, study_workers(invocation));
+  if (scenarios.front().workload.serving) {
+    return run_serving_compare(invocation, scenarios);
+  }
+  const std::vector<Contender> contenders = compare(scenarios, search_options(invocation), study_workers(invocation));
   Report report = compare_report(scenarios, contenders);
   if (invocation.has("--html")) {
     report.charts = chart::compare_charts(contenders);

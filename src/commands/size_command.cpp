@@ -1,4 +1,5 @@
 #include "commands/common/study_options.hpp"
+#include "commands/serving/serving_studies.hpp"
 #include "core/limits.hpp"
 #include "core/number_text.hpp"
 #include "report/search/size_report.hpp"
@@ -28,6 +29,11 @@ Seconds parse_deadline(std::string_view text) {
 
 Report run_size_command(Invocation& invocation) {
   SizeGoal goal;
+  goal.most_gpus = static_cast<int>(count_option(invocation, "--max-gpus", limits::gpus, goal.most_gpus));
+  const Scenario scenario = invocation.scenario(invocation.text("JOB"));
+  if (scenario.workload.serving) {
+    return run_serving_size(invocation, scenario, goal.most_gpus);
+  }
   if (invocation.has("--deadline")) {
     goal.deadline = invocation.parsed("--deadline", parse_deadline);
   }
@@ -37,10 +43,7 @@ Report run_size_command(Invocation& invocation) {
   if (!goal.deadline && !goal.budget_usd) {
     throw InputError("size needs a goal; give --deadline 30d, --budget 5M, or both");
   }
-  goal.most_gpus = static_cast<int>(count_option(invocation, "--max-gpus", limits::gpus, goal.most_gpus));
-  const SearchOptions options = search_options(invocation);
-  const Scenario scenario = invocation.scenario(invocation.text("JOB"));
-  const Sizing sizing = size_cluster(scenario, goal, options, study_workers(invocation));
+  const Sizing sizing = size_cluster(scenario, goal, search_options(invocation), study_workers(invocation));
   Report report = size_report(scenario, sizing);
   if (invocation.has("--html")) {
     report.charts = chart::size_charts(sizing);
@@ -52,7 +55,7 @@ Report run_size_command(Invocation& invocation) {
 
 Command size_command() {
   return {.name = "size",
-          .summary = "Find the smallest cluster that trains the job in time, or the fastest within a budget",
+          .summary = "Find the smallest cluster that trains in time or serves a rate, or the fastest within a budget",
           .example = "fabricsim size llama-3-70b --deadline 60d --set prices.gpu_hour=2.5",
           .options = with_search_options(
               {job_option(),

@@ -15,6 +15,8 @@ constexpr auto launch_targets = std::to_array<LaunchTarget>({
     {.name = "torchtitan", .training = torchtitan_toml},
     {.name = "torchtitan-python", .training = torchtitan_python},
     {.name = "deepspeed", .training = deepspeed_json},
+    {.name = "vllm", .serving = vllm_settings},
+    {.name = "sglang", .serving = sglang_settings},
 });
 
 std::vector<std::string> launch_target_names() {
@@ -44,6 +46,11 @@ const LaunchTarget* launch_target(const Invocation& invocation, const Scenario& 
       std::ranges::find_if(launch_targets, [&](const LaunchTarget& one) { return same_name(one.name, name); });
   if (target == launch_targets.end()) {
     throw InputError("--emit", in_quotes(name) + " is not known; " + suggestion(name, launch_target_names()));
+  }
+  if (const bool serves = scenario.workload.serving.has_value(); serves != (target->serving != nullptr)) {
+    throw InputError("--emit", fmt::format("{} {}", target->name,
+                                           serves ? "trains, and this job serves; use vllm or sglang"
+                                                  : "serves, and this job has no `serving`; add it, or use megatron"));
   }
   if (!scenario.workload.model) {
     throw InputError("--emit", "gives the settings of one training job, and this scenario has none; leave it out");

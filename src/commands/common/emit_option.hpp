@@ -1,6 +1,7 @@
 #pragma once
 
 #include "commands/command.hpp"
+#include "report/launch/serving_launch.hpp"
 #include "report/launch/training_launch.hpp"
 
 namespace fabricsim {
@@ -9,6 +10,7 @@ namespace fabricsim {
 struct LaunchTarget {
   std::string_view name;
   LaunchSettings (*training)(const TrainingLaunch&) = nullptr;
+  LaunchSettings (*serving)(const server::Deployment&) = nullptr;
 };
 
 /// `whose` is "the job's" or the like.

@@ -10,13 +10,6 @@ namespace fabricsim {
 namespace {
 
 void add_fixed_key(std::set<LayoutKey>& fixed, std::string_view name) {
-  if (name.find('=') != std::string_view::npos) {
-    throw InputError(in_quotes(name) +
-                     " holds a key at the job's own value; give the value with --set, and the key alone here");
-  }
-  for (const std::string_view section : {"training.", "parallel."}) {
-    name.remove_prefix(name.starts_with(section) ? section.size() : 0);
-  }
   if (name == "parallel") {
     fixed.insert({LayoutKey::tensor, LayoutKey::pipeline, LayoutKey::context, LayoutKey::expert, LayoutKey::data,
                   LayoutKey::expert_tensor, LayoutKey::shard, LayoutKey::order});
@@ -59,7 +52,7 @@ std::vector<Option> with_search_options(std::vector<Option> own) {
       own.end(),
       {{.name = "--fix",
         .value = "KEY",
-        .help = "Hold a key at the job's value: tensor, micro_batch, zero, ...",
+        .help = "Hold a key at the job's value: tensor, micro_batch, zero, prefill, ...",
         .repeats = true},
        {.name = "--batch-tolerance", .value = "SHARE", .help = "Let the global batch move by this much, such as 5%"},
        set_option(),
@@ -69,11 +62,25 @@ std::vector<Option> with_search_options(std::vector<Option> own) {
   return own;
 }
 
+std::vector<std::string> fixed_names(const Invocation& invocation, std::string_view section) {
+  std::vector<std::string> names = split(join(invocation.texts("--fix"), ","), ',');
+  for (std::string& name : names) {
+    if (name.find('=') != std::string::npos) {
+      throw InputError(in_quotes(name) +
+                       " holds a key at the job's own value; give the value with --set, and the key alone here");
+    }
+    for (const std::string_view prefix : {section, std::string_view("parallel.")}) {
+      name.erase(0, name.starts_with(prefix) ? prefix.size() : 0);
+    }
+  }
+  return names;
+}
+
 SearchOptions search_options(const Invocation& invocation) {
   SearchOptions options;
   options.fixed = invocation.parsed("--fix", [&](const std::string& /*last*/) {
     std::set<LayoutKey> fixed;
-    for (const std::string& name : split(join(invocation.texts("--fix"), ","), ',')) {
+    for (const std::string& name : fixed_names(invocation, "training.")) {
       add_fixed_key(fixed, name);
     }
     return fixed;

@@ -16,6 +16,8 @@ Option threads_option();
 
 /// `own`, then `--fix`, `--batch-tolerance`, `--set`, `--threads` and `--csv`.
 std::vector<Option> with_search_options(std::vector<Option> own);
+/// What `--fix` names, without the section that a key may start with.
+std::vector<std::string> fixed_names(const Invocation& invocation, std::string_view section);
 SearchOptions search_options(const Invocation& invocation);
 
 /// With `--threads`, and the context's progress.

@@ -1,8 +1,10 @@
 #include "commands/serving/simulate_serving.hpp"
 
+#include "commands/common/emit_option.hpp"
 #include "report/serving/serving_charts.hpp"
 #include "report/serving/serving_report.hpp"
 #include "report/serving/serving_trace.hpp"
+#include "report/simulate/sensitivity_report.hpp"
 
 namespace fabricsim {
 namespace {
@@ -31,21 +33,25 @@ std::optional<ServingResult> most_within_limits(ModelServer& server, const Servi
 }  // namespace
 
 Report simulate_serving(const Invocation& invocation, const Scenario& scenario) {
-  for (const char* option : {"--emit", "--sensitivity", "--every-replica"}) {
-    if (invocation.has(option)) {
-      throw InputError(option, "is for a job that trains; leave it out");
-    }
+  if (invocation.has("--every-replica")) {
+    throw InputError("--every-replica", "is for a job that trains; leave it out");
   }
-  constexpr int draws = 4;
+  const LaunchTarget* const emit = launch_target(invocation, scenario);
   const ServingJob job = serving_job(scenario);
   const Fabric fabric(scenario.cluster);
   ModelServer server(fabric, job, scenario.workload.correction);
   const bool has_pictures = invocation.has("--html") || invocation.has("--trace");
   const ServingResult result = server.run(server.own_load(), {.every_step = invocation.has("--exact"),
                                                               .most_logged = has_pictures ? most_logged_runs : 0,
-                                                              .draws = draws,
+                                                              .draws = arrival_draws,
                                                               .progress = invocation.progress()});
   Report report = serving_report(scenario, server, result, most_within_limits(server, result, invocation.progress()));
+  if (emit != nullptr) {
+    add_launch_settings(report, emit->serving(server.deployment()));
+  }
+  if (invocation.has("--sensitivity")) {
+    add_sensitivity(report, sensitivity(scenario, result, Workers(available_cores(), invocation.progress())));
+  }
   if (invocation.has("--html")) {
     report.charts = chart::serving_charts(result, curve_of_users(server, invocation.progress()));
   }

@@ -25,7 +25,7 @@ def simulate(job: Source, settings: Settings | None = None, *, exact: bool = Fal
     exact: Run every GPU and link, with no folding: much slower, to check the answer
     every_replica: Fold, but run no sample where an irregular cluster would be slow
     sensitivity: Add what doubling each rate, or halving latency, would gain
-    emit: Add the job's settings for one of: megatron, torchtitan, torchtitan-python, deepspeed
+    emit: Add the job's settings for one of: megatron, torchtitan, torchtitan-python, deepspeed, vllm, sglang
     html: Also write a page with charts, in one file
     trace: Also write a Chrome trace of the step, for Perfetto
     """
@@ -40,13 +40,13 @@ def simulate(job: Source, settings: Settings | None = None, *, exact: bool = Fal
 def plan(job: Source, settings: Settings | None = None, *, top: int | None = None, emit: str | None = None,
          fix: str | Sequence[str] | None = None, batch_tolerance: str | float | None = None, threads: int | None = None,
          html: Path | None = None, progress: Progress = True) -> Result:
-    """Find the fastest parallel layouts that fit in memory.
+    """Find the fastest parallel layouts that fit in memory, or those that serve most within the limits.
 
     job: A job's YAML file, or an example's name
     settings: Change a key, such as cluster.nodes=8
     top: How many layouts to list; by default 5
-    emit: Add the best one's settings for one of: megatron, torchtitan, torchtitan-python, deepspeed
-    fix: Hold a key at the job's value: tensor, micro_batch, zero, ...
+    emit: Add the best one's settings for one of: megatron, torchtitan, torchtitan-python, deepspeed, vllm, sglang
+    fix: Hold a key at the job's value: tensor, micro_batch, zero, prefill, ...
     batch_tolerance: Let the global batch move by this much, such as 5%
     threads: Threads to use; by default, every core
     html: Also write a page with charts, in one file
@@ -63,14 +63,14 @@ def size(job: Source, settings: Settings | None = None, *, deadline: str | timed
          budget: str | float | None = None, max_gpus: int | None = None, fix: str | Sequence[str] | None = None,
          batch_tolerance: str | float | None = None, threads: int | None = None, html: Path | None = None,
          progress: Progress = True) -> Result:
-    """Find the smallest cluster that trains the job in time, or the fastest within a budget.
+    """Find the smallest cluster that trains in time or serves a rate, or the fastest within a budget.
 
     job: A job's YAML file, or an example's name
     settings: Change a key, such as cluster.nodes=8
     deadline: By when training.tokens must be trained, such as 30d
     budget: What the run may cost, such as 5M; needs a price
     max_gpus: The largest cluster to consider; by default 131072
-    fix: Hold a key at the job's value: tensor, micro_batch, zero, ...
+    fix: Hold a key at the job's value: tensor, micro_batch, zero, prefill, ...
     batch_tolerance: Let the global batch move by this much, such as 5%
     threads: Threads to use; by default, every core
     html: Also write a page with charts, in one file
@@ -94,7 +94,7 @@ def design(job: Source, settings: Settings | None = None, *, topologies: Values 
     topologies: Those to try, such as fat-tree,rail-only; by default all with switches
     nics: Counts of NICs for a node; by default one for each GPU, half as many, and so on
     nic_speeds: By default 100Gb/s,200Gb/s,400Gb/s,800Gb/s
-    fix: Hold a key at the job's value: tensor, micro_batch, zero, ...
+    fix: Hold a key at the job's value: tensor, micro_batch, zero, prefill, ...
     batch_tolerance: Let the global batch move by this much, such as 5%
     threads: Threads to use; by default, every core
     html: Also write a page with charts, in one file
@@ -114,7 +114,7 @@ def compare(*job: Source | Sequence[Source], settings: Settings | None = None, f
 
     job: Two or more jobs
     settings: Change a key, such as cluster.nodes=8
-    fix: Hold a key at the job's value: tensor, micro_batch, zero, ...
+    fix: Hold a key at the job's value: tensor, micro_batch, zero, prefill, ...
     batch_tolerance: Let the global batch move by this much, such as 5%
     threads: Threads to use; by default, every core
     html: Also write a page with charts, in one file
@@ -141,7 +141,7 @@ def export_control(job: Source, settings: Settings | None = None, *, caps: Value
     tpp_caps: Caps on total processing performance, such as 4800
     gpus: GPUs to put in the job's nodes, such as h800-sxm,h20
     rules: Proposed rules: derive the clusters that comply
-    fix: Hold a key at the job's value: tensor, micro_batch, zero, ...
+    fix: Hold a key at the job's value: tensor, micro_batch, zero, prefill, ...
     batch_tolerance: Let the global batch move by this much, such as 5%
     threads: Threads to use; by default, every core
     html: Also write a page with charts, in one file
@@ -299,8 +299,9 @@ def calibrate(cluster: Source, *log: Path | Sequence[Path], settings: Settings |
 
 
 def diagnose(job: Source, settings: Settings | None = None, *, step_time: str | timedelta,
-             also_nodes: int | None = None, also_step_time: str | timedelta | None = None, also_set: str | None = None,
-             threads: int | None = None, html: Path | None = None, progress: Progress = True) -> Result:
+             also_nodes: int | None = None, also_step_time: str | timedelta | None = None,
+             also_set: Settings | None = None, threads: int | None = None, html: Path | None = None,
+             progress: Progress = True) -> Result:
     """Why is my run slower than predicted?
 
     job: A job's YAML file, or an example's name

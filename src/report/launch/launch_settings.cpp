@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "core/format.hpp"
 #include "report/search/layout_json.hpp"
 
@@ -56,10 +54,9 @@ void add_launch_settings(Report& report, const LaunchSettings& settings) {
   report.json["launch_release"] = release;
   report.json["launch_environment"] = environment;
   report.json["launch_obstacles"] = settings.obstacles.all();
-  const auto first_caution = std::ranges::find_if(report.blocks, [](const Block& block) {
-    return std::holds_alternative<Paragraph>(block) && std::get<Paragraph>(block).caution;
-  });
-  report.blocks.insert(first_caution, listings.begin(), listings.end());
+  for (Block& listing : listings) {
+    add_before_cautions(report, std::move(listing));
+  }
   if (!settings.obstacles.all().empty()) {
     add_cautions(report, {fmt::format("{} cannot start this job as it was simulated: it {}.", release,
                                       join(settings.obstacles.all(), "; it "))});

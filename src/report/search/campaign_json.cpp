@@ -22,6 +22,7 @@ std::vector<Assumption> assumed_operations(const Scenario& scenario) {
   }
   std::erase_if(assumed, [&](const Assumption& one) {
     return (one.key == "prices.lifetime" && !operations.prices.node) ||
+           (scenario.workload.serving && (one.key.starts_with("failures.") || one.key.starts_with("checkpoints."))) ||
            (one.key == "power.node_over_gpus" && operations.power.node) ||
            (one.key == "checkpoints.bandwidth_per_gpu" && operations.checkpoints.time);
   });
@@ -29,6 +30,16 @@ std::vector<Assumption> assumed_operations(const Scenario& scenario) {
 }
 
 }  // namespace
+
+Json upkeep_json(const Upkeep& upkeep) {
+  return {{"cost_usd_per_hour", number_or_null(upkeep.usd_per_hour)},
+          {"purchase_usd", number_or_null(upkeep.purchase_usd)},
+          {"peak_power_w", upkeep.peak_power.value()},
+          {"switches", upkeep.inventory.switches()},
+          {"cables", upkeep.inventory.cables()},
+          {"network_cost_usd", upkeep.network.usd},
+          {"network_power_w", upkeep.network.power.value()}};
+}
 
 Json campaign_json(const Campaign& campaign, const Origins& origins) {
   const Upkeep& upkeep = campaign.upkeep;
@@ -45,15 +56,9 @@ Json campaign_json(const Campaign& campaign, const Origins& origins) {
     json["cost_range_usd"] = run->usd ? range_json(campaign.job, *run->usd) : Json();
     json["energy_j"] = run->energy.value();
   }
+  json.update(upkeep_json(upkeep));
   json.update(
-      {{"cost_usd_per_hour", number_or_null(upkeep.usd_per_hour)},
-       {"purchase_usd", number_or_null(upkeep.purchase_usd)},
-       {"peak_power_w", upkeep.peak_power.value()},
-       {"switches", upkeep.inventory.switches()},
-       {"cables", upkeep.inventory.cables()},
-       {"network_cost_usd", upkeep.network.usd},
-       {"network_power_w", upkeep.network.power.value()},
-       {"idle_gpus", upkeep.gpus - campaign.job.gpus},
+      {{"idle_gpus", upkeep.gpus - campaign.job.gpus},
        {"time_between_failures_s", goodput.between_failures.value()},
        {"checkpoint_time_s", goodput.checkpoint_time.value()},
        {"checkpoint_interval_s", goodput.checkpoint_interval.value()},
@@ -74,6 +79,12 @@ std::string dollars(double usd) {
 std::string dollar_range(const JobResult& job, double usd) {
   const auto [low, high] = range_of(job, usd);
   return fmt::format("{} to {}", dollars(low), dollars(high));
+}
+
+void add_resizing_caution(Report& report, const Cluster& cluster) {
+  if (!std::ranges::all_of(cluster.degraded, &DegradedPart::fails_gpus)) {
+    add_cautions(report, {"The slow parts of cluster.degraded belong to one size of cluster, and were left out."});
+  }
 }
 
 void add_assumed_operations(Report& report, const std::vector<const Scenario*>& scenarios) {

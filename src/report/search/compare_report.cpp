@@ -22,7 +22,7 @@ std::optional<double> usd_per_billion(const Campaign& campaign) {
   return std::nullopt;
 }
 
-std::vector<std::pair<std::string, std::string>> compared_figures(const Campaign& one) {
+ComparedFigures compared_figures(const Campaign& one) {
   const JobResult& job = one.job;
   const std::optional<RunCost>& run = one.run;
   const auto price = [](const std::optional<double>& usd) { return usd ? dollars(*usd) : ""; };
@@ -52,58 +52,26 @@ std::vector<std::pair<std::string, std::string>> compared_figures(const Campaign
                                        with_commas(one.upkeep.inventory.cables()))}};
 }
 
-Table compare_table(const std::vector<Scenario>& scenarios, const std::vector<Contender>& contenders) {
-  Table table{fmt::format("Side by side ({})", layout_legend), {""}, {{"Model"}, {"Cluster"}}};
-  for (std::size_t index = 0; index < contenders.size(); ++index) {
-    table.header.push_back(contenders[index].name);
-    table.rows[0].push_back(model_name(scenarios[index]));
-    table.rows[1].push_back(cluster_phrase(scenarios[index].cluster));
-    if (const std::optional<Campaign>& best = contenders[index].best) {
-      std::size_t row = 2;
-      for (const auto& [label, value] : compared_figures(*best)) {
-        table.rows.resize(std::max(table.rows.size(), row + 1), {label});
-        table.rows[row].resize(index + 1);
-        table.rows[row++].push_back(value);
-      }
-    }
-  }
-  std::erase_if(table.rows, [](const std::vector<std::string>& row) {
-    return std::all_of(row.begin() + 1, row.end(), [](const std::string& cell) { return cell.empty(); });
-  });
-  return table;
-}
-
-/// "A is the fastest, by 12.0%.", from a figure of which less is better.
-std::string leader_sentence(std::vector<std::pair<double, const Contender*>> figures, const char* quality,
-                            const char* more) {
-  if (figures.size() < 2) {
-    return "";
-  }
-  std::stable_sort(figures.begin(), figures.end(), [](const auto& a, const auto& b) { return a.first < b.first; });
-  const Contender& first = *figures[0].second;
-  const Contender& second = *figures[1].second;
-  const double lead = figures[1].first / figures[0].first - 1;
-  return fmt::format(
-      "{} is the {}; {} {} {} more{}. ", first.name, quality, second.name, more, percent(lead),
-      lead <= margin_between(first.best.value().job, second.best.value().job) ? ", which is too close to call" : "");
-}
-
 std::string compare_answer(const std::vector<Contender>& contenders) {
-  std::vector<std::pair<double, const Contender*>> times;
-  std::vector<std::pair<double, const Contender*>> costs;
+  std::vector<Standing> times;
+  std::vector<Standing> costs;
   std::string unfit;
-  for (const Contender& one : contenders) {
+  for (std::size_t index = 0; index < contenders.size(); ++index) {
+    const Contender& one = contenders[index];
     if (!one.best) {
       unfit += fmt::format("{} does not fit in memory. ", one.name);
       continue;
     }
-    times.emplace_back(1 / useful_throughput(*one.best), &one);
+    times.push_back({1 / useful_throughput(*one.best), one.name, index});
     if (const std::optional<double> usd = usd_per_billion(*one.best)) {
-      costs.emplace_back(*usd, &one);
+      costs.push_back({*usd, one.name, index});
     }
   }
-  return std::string(
-      trimmed(leader_sentence(times, "fastest", "takes") + leader_sentence(costs, "cheapest", "costs") + unfit));
+  const auto margin = [&](std::size_t one, std::size_t other) {
+    return margin_between(contenders[one].best.value().job, contenders[other].best.value().job);
+  };
+  return std::string(trimmed(leader_sentence(times, "fastest", "takes", margin) +
+                             leader_sentence(costs, "cheapest", "costs", margin) + unfit));
 }
 
 bool is_same_work(const Scenario& a, const Scenario& b) {
@@ -113,10 +81,48 @@ bool is_same_work(const Scenario& a, const Scenario& b) {
 
 }  // namespace
 
+Table side_by_side(const std::vector<Scenario>& scenarios, const std::vector<ComparedFigures>& columns,
+                   const std::string& legend) {
+  Table table{fmt::format("Side by side ({})", legend), {""}, {{"Model"}, {"Cluster"}}};
+  for (std::size_t index = 0; index < columns.size(); ++index) {
+    table.header.push_back(scenarios[index].name);
+    table.rows[0].push_back(model_name(scenarios[index]));
+    table.rows[1].push_back(cluster_phrase(scenarios[index].cluster));
+    std::size_t row = 2;
+    for (const auto& [label, value] : columns[index]) {
+      table.rows.resize(std::max(table.rows.size(), row + 1), {label});
+      table.rows[row].resize(index + 1);
+      table.rows[row++].push_back(value);
+    }
+  }
+  std::erase_if(table.rows, [](const std::vector<std::string>& row) {
+    return std::all_of(row.begin() + 1, row.end(), [](const std::string& cell) { return cell.empty(); });
+  });
+  return table;
+}
+
+std::string leader_sentence(std::vector<Standing> standings, const char* quality, const char* more,
+                            const std::function<double(std::size_t, std::size_t)>& margin) {
+  if (standings.size() < 2) {
+    return "";
+  }
+  std::ranges::stable_sort(standings, {}, &Standing::figure);
+  const Standing& first = standings[0];
+  const Standing& second = standings[1];
+  const double lead = second.figure / first.figure - 1;
+  return fmt::format("{} is the {}; {} {} {} more{}. ", first.name, quality, second.name, more, percent(lead),
+                     lead <= margin(first.job, second.job) ? ", which is too close to call" : "");
+}
+
 Report compare_report(const std::vector<Scenario>& scenarios, const std::vector<Contender>& contenders) {
+  std::vector<ComparedFigures> columns;
+  columns.reserve(contenders.size());
+  for (const Contender& one : contenders) {
+    columns.push_back(one.best ? compared_figures(*one.best) : ComparedFigures());
+  }
   Report report{.title = fmt::format("{}, each in its best layout", counted(std::ssize(contenders), "job")),
                 .answer = compare_answer(contenders),
-                .blocks = {compare_table(scenarios, contenders)},
+                .blocks = {side_by_side(scenarios, columns, layout_legend)},
                 .json = {{"results", Json::array()}}};
   std::vector<const Scenario*> all;
   std::vector<std::string> cautions;

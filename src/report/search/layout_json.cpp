@@ -32,7 +32,22 @@ Json plain_value(Slot& slot) {
   }
 }
 
-/// The keys under `path` that the user wrote, and those that `wanted` names.
+std::string flow_yaml(const Json& value) {
+  std::vector<std::string> items;
+  if (value.is_structured()) {
+    for (const auto& [name, inner] : value.items()) {
+      items.push_back((value.is_object() ? name + ": " : "") + flow_yaml(inner));
+    }
+    return value.is_object() ? "{" + join(items, ", ") + "}" : "[" + join(items, ", ") + "]";
+  }
+  const std::string text = value.dump(-1, ' ', false, Json::error_handler_t::replace);
+  const bool needs_no_quotes =
+      text.size() > 2 && text.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-_./", 1) == text.size() - 1;
+  return value.is_string() && needs_no_quotes ? text.substr(1, text.size() - 2) : text;
+}
+
+}  // namespace
+
 Json written_keys(const Keys& keys, const std::string& path, const Origins& origins,
                   const std::vector<std::string>& wanted) {
   Json json = Json::object();
@@ -61,21 +76,13 @@ Json written_keys(const Keys& keys, const std::string& path, const Origins& orig
   return json;
 }
 
-std::string flow_yaml(const Json& value) {
-  std::vector<std::string> items;
-  if (value.is_structured()) {
-    for (const auto& [name, inner] : value.items()) {
-      items.push_back((value.is_object() ? name + ": " : "") + flow_yaml(inner));
-    }
-    return value.is_object() ? "{" + join(items, ", ") + "}" : "[" + join(items, ", ") + "]";
+Listing section_listing(const std::string& name, const Json& section) {
+  Listing listing{"To paste into the job", name + ":\n"};
+  for (const auto& [key, value] : section.items()) {
+    listing.text += fmt::format("  {}: {}\n", key, flow_yaml(value));
   }
-  const std::string text = value.dump(-1, ' ', false, Json::error_handler_t::replace);
-  const bool needs_no_quotes =
-      text.size() > 2 && text.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-_./", 1) == text.size() - 1;
-  return value.is_string() && needs_no_quotes ? text.substr(1, text.size() - 2) : text;
+  return listing;
 }
-
-}  // namespace
 
 Json training_json(const JobResult& job, const Origins& origins) {
   Training training = job.training.value().training;
@@ -102,12 +109,7 @@ Json training_json(const JobResult& job, const Origins& origins) {
 }
 
 Listing training_listing(const JobResult& job, const Origins& origins) {
-  Listing listing{"To paste into the job", "training:\n"};
-  const Json training = training_json(job, origins);
-  for (const auto& [name, value] : training.items()) {
-    listing.text += fmt::format("  {}: {}\n", name, flow_yaml(value));
-  }
-  return listing;
+  return section_listing("training", training_json(job, origins));
 }
 
 Json layout_json(const JobResult& job, const Origins& origins) {
@@ -189,6 +191,13 @@ Json near_miss_json(const std::optional<NearMiss>& miss) {
           {"recompute", name_of(miss->training.recompute)},
           {"excess_memory_bytes", std::llround(miss->excess.value())},
           {"memory_capacity_bytes", std::llround(miss->capacity.value())}};
+}
+
+void add_before_cautions(Report& report, Block block) {
+  const auto first_caution = std::ranges::find_if(report.blocks, [](const Block& one) {
+    return std::holds_alternative<Paragraph>(one) && std::get<Paragraph>(one).caution;
+  });
+  report.blocks.insert(first_caution, std::move(block));
 }
 
 void add_cautions(Report& report, const std::vector<std::string>& cautions) {

@@ -10,6 +10,13 @@
 // What the reports of several studies say of a layout.
 namespace fabricsim {
 
+/// The keys under `path` that the user wrote, and those that `wanted` names.
+Json written_keys(const Keys& keys, const std::string& path, const Origins& origins,
+                  const std::vector<std::string>& wanted);
+
+/// A section of a job, to paste.
+Listing section_listing(const std::string& name, const Json& section);
+
 /// The layout, and every other key of `training` that the user wrote. It may replace the job's own, or be laid over it.
 Json training_json(const JobResult& job, const Origins& origins);
 
@@ -38,6 +45,8 @@ std::string cluster_phrase(const Cluster& cluster);
 
 std::string near_miss_sentence(const std::optional<NearMiss>& miss);
 Json near_miss_json(const std::optional<NearMiss>& miss);
+
+void add_before_cautions(Report& report, Block block);
 
 /// Adds those that the report does not have yet, to its text and its JSON.
 void add_cautions(Report& report, const std::vector<std::string>& cautions);

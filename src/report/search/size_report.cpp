@@ -135,9 +135,7 @@ Report size_report(const Scenario& scenario, const Sizing& sizing) {
     add_cautions(report, {fmt::format("The job gives no training.global_batch, so {} was assumed: 4M tokens.",
                                       with_commas(sizing.global_batch))});
   }
-  if (!std::ranges::all_of(scenario.cluster.degraded, &DegradedPart::fails_gpus)) {
-    add_cautions(report, {"The slow parts of cluster.degraded belong to one size of cluster, and were left out."});
-  }
+  add_resizing_caution(report, scenario.cluster);
   add_cautions(report, choice.job.training.value().cautions);
   return report;
 }

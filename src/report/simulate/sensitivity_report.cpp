@@ -18,10 +18,24 @@ void add_sensitivity(Report& report, const std::vector<Improvement>& improvement
   for (const Improvement& one : ranked) {
     table.rows.push_back({one.label, human(one.step_time), signed_percent(one.speedup)});
   }
-  const auto first_caution = std::find_if(report.blocks.begin(), report.blocks.end(), [](const Block& block) {
-    return std::holds_alternative<Paragraph>(block) && std::get<Paragraph>(block).caution;
-  });
-  report.blocks.emplace(first_caution, std::move(table));
+  add_before_cautions(report, std::move(table));
+}
+
+void add_sensitivity(Report& report, std::vector<ServingImprovement> improvements) {
+  for (const auto& [change, result, speedup] : improvements) {
+    report.json["sensitivity"][change.name] = {{"ttft_s", result.ttft.mean.value()},
+                                               {"tpot_s", result.tpot.mean.value()},
+                                               {"output_tokens_per_s", result.output_tokens_per_s},
+                                               {"speedup", speedup}};
+  }
+  std::ranges::stable_sort(improvements, std::greater<>(), &ServingImprovement::speedup);
+  Table table{"What each would gain, in the same layout and under the same load",
+              {"with", "first token", "each token", "tokens/s", "a request's speed"}};
+  for (const auto& [change, result, speedup] : improvements) {
+    table.rows.push_back({change.label, human(result.ttft.mean), human(result.tpot.mean),
+                          human(result.output_tokens_per_s), signed_percent(speedup)});
+  }
+  add_before_cautions(report, std::move(table));
 }
 
 }  // namespace fabricsim

@@ -101,18 +101,17 @@ void halve_latency(Cluster& cluster) {
 
 }  // namespace
 
+std::vector<HardwareChange> hardware_changes() {
+  return {{"math", "twice the math rate", double_math},
+          {"memory_bandwidth", "twice the memory bandwidth", double_memory_bandwidth},
+          {"nvlink", "twice the NVLink bandwidth", double_nvlink},
+          {"pcie", "twice the PCIe bandwidth", double_pcie},
+          {"network", "twice the network bandwidth", double_network},
+          {"latency", "half the latency of communication", halve_latency}};
+}
+
 std::vector<Improvement> sensitivity(const Scenario& scenario, Seconds step_time, const Workers& workers) {
-  struct Change {
-    const char* name;
-    const char* label;
-    void (*apply)(Cluster&);
-  };
-  const std::vector<Change> changes{{"math", "twice the math rate", double_math},
-                                    {"memory_bandwidth", "twice the memory bandwidth", double_memory_bandwidth},
-                                    {"nvlink", "twice the NVLink bandwidth", double_nvlink},
-                                    {"pcie", "twice the PCIe bandwidth", double_pcie},
-                                    {"network", "twice the network bandwidth", double_network},
-                                    {"latency", "half the latency of communication", halve_latency}};
+  const std::vector<HardwareChange> changes = hardware_changes();
   std::vector<Improvement> improvements(changes.size());
   workers.for_each(changes.size(), [&](std::size_t index, int /*thread*/) {
     Scenario improved = scenario;

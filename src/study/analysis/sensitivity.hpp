@@ -8,6 +8,14 @@
 
 namespace fabricsim {
 
+/// One thing twice as good.
+struct HardwareChange {
+  const char* name;
+  const char* label;
+  void (*apply)(Cluster&);
+};
+std::vector<HardwareChange> hardware_changes();
+
 /// The scenario with one thing twice as good, and all else as it was.
 struct Improvement {
   std::string name;   ///< `math`, `memory_bandwidth`, `nvlink`, `pcie`, `network`, `latency`

@@ -3,61 +3,18 @@
 #include <algorithm>
 
 namespace fabricsim {
-namespace {
-
-Cluster resizable(Cluster cluster) {
-  if (!cluster.groups.empty()) {
-    throw InputError("cluster.groups", "a cluster is sized from one kind of node; give cluster.node in its place");
-  }
-  if (cluster.placement.kind == JobPlacement::Kind::listed) {
-    throw InputError("placement", "lists nodes, whose number is what is sought; use packed or scattered");
-  }
-  cluster.degraded.clear();
-  return cluster;
-}
-
-std::vector<int> failed_nodes_of(const Cluster& cluster, int node_gpus) {
-  std::set<int> nodes;
-  for (const DegradedPart& part : cluster.degraded) {
-    if (part.fails_gpus()) {
-      for (const IndexList named = part.gpu.value_or(part.node.value_or(IndexList()));
-           const int index : named.indices) {
-        nodes.insert(part.gpu ? index / node_gpus : index);
-      }
-    }
-  }
-  return {nodes.begin(), nodes.end()};
-}
-
-}  // namespace
 
 SizeSearch::SizeSearch(const Scenario& scenario, const SearchOptions& options, int most_gpus, const Workers& workers)
-    : cluster_(resizable(scenario.cluster)),
+    : cluster_(scenario.cluster),
       operations_(scenario.operations),
-      node_gpus_(usable_gpus(cluster_) / cluster_.nodes),
-      failed_nodes_(failed_nodes_of(scenario.cluster, node_gpus_)),
-      space_(cluster_, workload_of(scenario.workload), options, std::max(1, most_gpus / node_gpus_) * node_gpus_),
-      quick_(cluster_, space_, workers) {
-  const Node node = with_defaults(cluster_).node.value();
-  const int least_nodes = (cluster_.site_count() - 1) * node.nvlink_domain.value() / node.gpus + 1;
+      space_(cluster_.healthy(), workload_of(scenario.workload), options,
+             std::max(1, most_gpus / node_gpus()) * node_gpus()),
+      quick_(cluster_.healthy(), space_, workers) {
   for (const Split& split : space_.splits()) {
-    auto nodes = static_cast<int>(ceil_div(split.gpus(), node_gpus_));
-    for (const int failed : failed_nodes_) {
-      nodes += failed < nodes ? 1 : 0;
-    }
-    if (nodes >= least_nodes) {
+    if (const int nodes = cluster_.nodes_for(split.gpus()); nodes >= cluster_.least_nodes()) {
       splits_[nodes].push_back(split);
     }
   }
-}
-
-Cluster SizeSearch::cluster_of(int nodes) const {
-  Cluster cluster = cluster_;
-  cluster.nodes = nodes;
-  if (const auto end = std::ranges::lower_bound(failed_nodes_, nodes); end != failed_nodes_.begin()) {
-    cluster.degraded = {{.node = IndexList{{failed_nodes_.begin(), end}}, .speed = 0}};
-  }
-  return cluster;
 }
 
 std::vector<Split> SizeSearch::splits_within(int nodes, Pace slowest) const {

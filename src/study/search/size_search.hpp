@@ -6,6 +6,7 @@
 
 #include "study/cost/run_cost.hpp"
 #include "study/search/layout_search.hpp"
+#include "study/search/resizable_cluster.hpp"
 
 namespace fabricsim {
 
@@ -18,13 +19,11 @@ class SizeSearch {
   /// A figure that depends on the number of nodes.
   using PaceLimit = std::function<Pace(int)>;
 
-  /// The scenario has one kind of node. A node with a failed GPU counts in the size and does no work; slow parts are
-  /// left out, as they belong to one size.
   SizeSearch(const Scenario& scenario, const SearchOptions& options, int most_gpus, const Workers& workers);
 
   const LayoutSpace& space() const { return space_; }
-  int node_gpus() const { return node_gpus_; }
-  Cluster cluster_of(int nodes) const;
+  int node_gpus() const { return cluster_.node_gpus(); }
+  Cluster cluster_of(int nodes) const { return cluster_.of(nodes); }
   bool has_layouts_for(int nodes) const { return splits_.contains(nodes); }
 
   /// The fastest layout that fits, reaches the last node and keeps the pace.
@@ -43,10 +42,8 @@ class SizeSearch {
  private:
   std::vector<Split> splits_within(int nodes, Pace slowest) const;
 
-  Cluster cluster_;
+  ResizableCluster cluster_;
   Operations operations_;
-  int node_gpus_;
-  std::vector<int> failed_nodes_;  ///< in order
   LayoutSpace space_;
   QuickBound quick_;
   std::map<int, std::vector<Split>> splits_;  ///< by the nodes that they use

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <functional>
+
+#include "study/serving/search/serving_space.hpp"
+
+namespace fabricsim {
+
+/// Those of the proposals, which come best first, that are simulated first: the leaders with separate prefill and
+/// those without, since the estimates err differently for the two. The others stay in `proposals`.
+std::vector<Proposal> take_finalists(std::vector<Proposal>& proposals);
+
+/// Changes what estimates cannot judge, one thing at a time: the tokens in a step, the share of the GPUs that prefill,
+/// a cap on the batch. `gains` says whether a changed family is better than all before it; the change is then kept, and
+/// made again.
+void tune(ServingFamily family, const Serving& serving, const std::function<bool(const ServingFamily&)>& gains);
+
+/// Why no layout keeps the limits.
+struct Shortfall {
+  std::optional<ServedJob> closest;   ///< of those that fit, under the least load
+  std::optional<UnfitReplica> unfit;  ///< where none fits
+};
+
+/// Of the runs, the one that comes closest to the limits.
+Shortfall shortfall_of(const ServingSpace& space, const std::vector<ServedJob>& runs);
+
+}  // namespace fabricsim
