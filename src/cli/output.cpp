@@ -63,6 +63,18 @@ void check_writable(const std::string& file) {
   }
 }
 
+void check_writable_folder(const std::string& folder) {
+  std::error_code missing;
+  if (std::filesystem::is_directory(folder, missing)) {
+    check_writable(std::filesystem::path(folder) / "file");
+  } else if (const std::string name = folder.substr(0, folder.find_last_not_of('/') + 1);
+             name.empty() || std::filesystem::exists(name, missing)) {
+    throw InputError(fmt::format("'{}' is not a folder's name; name the folder to write into", folder));
+  } else {
+    check_writable(name);
+  }
+}
+
 void write_file(const std::string& file, std::string_view text) {
   check_writable(file);
   if (is_stream(file)) {

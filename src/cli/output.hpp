@@ -8,6 +8,9 @@ namespace fabricsim {
 /// Throws an InputError, before any long work, if the file could not be written.
 void check_writable(const std::string& file);
 
+/// The same for a folder to write into, which may be new if the one around it is not.
+void check_writable_folder(const std::string& folder);
+
 /// Writes the whole text or leaves the file as it was.
 void write_file(const std::string& file, std::string_view text);
 

@@ -38,6 +38,14 @@ Gpu Invocation::gpu(const std::string& source, const std::vector<Setting>& chang
   return gpus_.emplace_back(source, read_gpu(catalog(), source, changes)).second;
 }
 
+Cluster Invocation::cluster(const std::string& source) {
+  Cluster read = read_scenario(catalog(), source, {}).cluster;
+  for (const NodeGroup& group : node_groups(read)) {
+    gpus_.emplace_back(source, group.node.gpu);
+  }
+  return read;
+}
+
 std::vector<std::pair<std::string, Gpu>> Invocation::gpus() const {
   std::vector<std::pair<std::string, Gpu>> all = gpus_;
   for (const auto& [source, scenario] : scenarios_) {

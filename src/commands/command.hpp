@@ -18,7 +18,8 @@ struct Option {
   bool required = false;
   bool repeats = false;
   std::vector<std::string> choices;  ///< that shell completion offers
-  bool attaches = false;             ///< `--NAME FILE` asks for the attachment NAME, which a front writes there
+  /// With the value `FOLDER`, there are several, each named NAME/FILE.
+  bool attaches = false;  ///< `--NAME FILE` asks for the attachment NAME, which a front writes there
 };
 
 /// What a command was given.
@@ -60,7 +61,9 @@ class Invocation : public Arguments {
 
   /// A GPU's file or preset, or a MIG slice of one.
   Gpu gpu(const std::string& source, const std::vector<Setting>& changes = {});
-  /// Those that `gpu` has read, by their source, and then those of the scenarios, with none.
+  /// A cluster or a node to set beside a scenario's, so without `--set`.
+  Cluster cluster(const std::string& source);
+  /// Those that `gpu` and `cluster` have read, by their source, and then those of the scenarios, with none.
   std::vector<std::pair<std::string, Gpu>> gpus() const;
 
   /// The error with the file and line of its key, where it lacks them, and with its options named.

@@ -2,12 +2,45 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "commands/common/correction_notices.hpp"
 #include "commands/common/provenance.hpp"
+#include "commands/common/sources.hpp"
 #include "core/text.hpp"
 #include "report/gpu/chip_notices.hpp"
+#include "report/render/figures/figures.hpp"
 
 namespace fabricsim {
+namespace {
+
+/// Whatever makes a page has charts.
+std::vector<Command> with_figures(std::vector<Command> commands) {
+  for (Command& command : commands) {
+    if (const auto page = std::ranges::find(command.options, "--html", &Option::name); page != command.options.end()) {
+      command.options.insert(page + 1, {.name = "--svg",
+                                        .value = "FOLDER",
+                                        .help = "Also write each chart there as SVG and CSV, with a note to cite",
+                                        .attaches = true});
+    }
+  }
+  return commands;
+}
+
+void attach_pictures(Report& report, const Invocation& invocation, bool wants_page) {
+  Provenance provenance = provenance_of(invocation);
+  if (wants_page) {
+    report.attachments["html"] = render_html(report, provenance);
+  }
+  if (invocation.has("--svg")) {
+    provenance.sources = sources_of(invocation);
+    for (auto& [name, content] : render_figures(report, provenance)) {
+      report.attachments["svg/" + name] = std::move(content);
+    }
+  }
+}
+
+}  // namespace
 
 // Declares the function that a command's file defines, and calls it.
 #define FABRICSIM_COMMAND(describe) \
@@ -18,7 +51,7 @@ namespace fabricsim {
 
 const std::vector<Command>& all_commands() {
   // clang-format off
-  static const std::vector<Command> commands{
+  static const std::vector<Command> commands = with_figures({
       FABRICSIM_COMMAND(simulate_command),
       FABRICSIM_COMMAND(plan_command),
       FABRICSIM_COMMAND(size_command),
@@ -37,7 +70,7 @@ const std::vector<Command>& all_commands() {
       FABRICSIM_COMMAND(show_command),
       FABRICSIM_COMMAND(presets_command),
       FABRICSIM_COMMAND(schema_command),
-  };
+  });
   // clang-format on
   return commands;
 }
@@ -55,6 +88,11 @@ const Command& command_named(const std::vector<Command>& commands, std::string_v
 
 Report run_command(const Command& command, Arguments arguments, const Context& context) {
   context.progress.check();
+  // A command makes its charts when it is asked for a page.
+  const bool wants_page = arguments.has("--html");
+  if (arguments.has("--svg")) {
+    arguments.values.try_emplace("--html");
+  }
   Invocation invocation(std::move(arguments), context);
   try {
     Report report = command.run(invocation);
@@ -71,7 +109,7 @@ Report run_command(const Command& command, Arguments arguments, const Context& c
       }
     }
     if (invocation.has("--html")) {
-      report.attachments["html"] = render_html(report, provenance_of(invocation));
+      attach_pictures(report, invocation, wants_page);
     }
     return report;
   } catch (const InputError& error) {

@@ -2,6 +2,7 @@
 #include "commands/common/study_options.hpp"
 #include "input/gpu_reader.hpp"
 #include "report/export/export_report.hpp"
+#include "report/gpu/gpu_charts.hpp"
 #include "report/gpu/gpu_report.hpp"
 #include "scenario/keys/gpu_keys.hpp"
 
@@ -13,7 +14,11 @@ Report run_gpu_command(Invocation& invocation) {
   const std::vector<ExportRule> rules = read_export_rules(catalog);
   if (invocation.has("GPU")) {
     const std::string source = invocation.text("GPU");
-    Report report = gpu_report(invocation.gpu(source, invocation.settings()));
+    const Gpu gpu = invocation.gpu(source, invocation.settings());
+    Report report = gpu_report(gpu);
+    if (invocation.has("--html")) {
+      report.charts = chart::gpu_charts({gpu});
+    }
     // The rules class the whole chip, and not a MIG slice of it.
     std::error_code unreadable;
     const std::string chip = std::filesystem::exists(source, unreadable) ? source : source.substr(0, source.rfind(':'));
@@ -28,6 +33,9 @@ Report run_gpu_command(Invocation& invocation) {
     gpus.push_back(read_gpu(catalog, name));
   }
   Report report = gpu_catalog_report(gpus);
+  if (invocation.has("--html")) {
+    report.charts = chart::gpu_charts(gpus);
+  }
   for (std::size_t index = 0; index < gpus.size(); ++index) {
     add_export_json(report.json["results"][index], classify(export_figures(gpus[index]), rules));
   }
@@ -42,7 +50,8 @@ Command gpu_command() {
           .example = "fabricsim gpu h100-sxm",
           .options = {{.name = "GPU", .help = "A preset, a YAML file, or a MIG slice such as a100-sxm-80gb:3g.40gb"},
                       set_option(),
-                      csv_option()},
+                      csv_option(),
+                      html_option()},
           .run = run_gpu_command};
 }
 

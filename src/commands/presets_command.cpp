@@ -1,8 +1,7 @@
 #include <fmt/core.h>
 
 #include "commands/command.hpp"
-#include "core/limits.hpp"
-#include "input/text_file.hpp"
+#include "commands/common/sources.hpp"
 #include "scenario/keys/cluster_keys.hpp"
 #include "scenario/keys/gpu_keys.hpp"
 #include "scenario/keys/serving_keys.hpp"
@@ -20,14 +19,7 @@ constexpr std::array preset_folders{job_catalog,       cluster_catalog, node_cat
 
 /// The first sentence of the comment that opens the file.
 std::string preset_description(const std::filesystem::path& file) {
-  std::vector<std::string> comment;
-  for (const std::string& line : split(read_text_file(file, limits::yaml_bytes), '\n')) {
-    if (!line.starts_with('#')) {
-      break;
-    }
-    comment.emplace_back(trimmed(std::string_view(line).substr(1)));
-  }
-  const std::string text = join(comment, " ") + " ";
+  const std::string text = opening_comment(file) + " ";
   return std::string(trimmed(text.substr(0, text.find(". "))));
 }
 

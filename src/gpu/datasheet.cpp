@@ -121,6 +121,7 @@ void match_gemm(Gpu& gpu, FlopRate measured) {
   energy = 0;
   if (large_gemm_rate(gpu, precision) < measured) {
     gpu.libraries.gemm.step_clocks = 0;
+    gpu.libraries.gemm.exposed_share = 0;
   }
   double low = 1e-3;
   double high = 1e3;

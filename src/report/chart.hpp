@@ -74,13 +74,15 @@ struct Bars {
   Axis axis;
   std::vector<Bar> bars;
   std::string limit_name;
+  std::string range_name = "range of four real runs in five";
 };
 
 struct Point {
   double x = 0;
   double y = 0;
-  std::string tip;    ///< on hover; a point without one gets no mark
-  std::string label;  ///< always shown
+  std::string tip;                ///< on hover; a point without one gets no mark
+  std::string label;              ///< always shown
+  std::optional<Interval> range;  ///< of y, drawn as an error bar
 };
 
 enum class Stroke { solid, dashed, dots, rings };

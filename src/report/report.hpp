@@ -45,8 +45,8 @@ struct Report {
   std::vector<Block> blocks;
   Json json = Json::object();                      ///< CSV has a row for each of its `results`
   std::string verbatim;                            ///< where set, all of the text output: YAML, DOT
-  std::vector<chart::Chart> charts;                ///< only HTML shows them, so they are made only for it
-  std::map<std::string, std::string> attachments;  ///< whole files that were asked for, by name: `html`, `trace`
+  std::vector<chart::Chart> charts;                ///< made only for a page or for figures
+  std::map<std::string, std::string> attachments;  ///< whole files that were asked for, by name: `html`, `svg/FILE`
 };
 
 }  // namespace fabricsim

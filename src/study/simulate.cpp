@@ -107,6 +107,10 @@ Simulation run_jobs(const Fabric& fabric, TaskGraph graph, std::vector<AddedJob>
 
 /// Every study passes on the cautions of a job that trains.
 Simulation with_sampling_note(Simulation simulation) {
+  if (std::optional<StepFacts>& facts = simulation.jobs.front().training; simulation.jobs.size() == 1 && facts) {
+    facts->cautions.insert(facts->cautions.begin(), simulation.cautions.begin(), simulation.cautions.end());
+    simulation.cautions.clear();
+  }
   if (const std::optional<Sampling>& sampling = simulation.timeline.sampling) {
     std::optional<StepFacts>& facts = simulation.jobs.front().training;
     (simulation.jobs.size() == 1 && facts ? facts->cautions : simulation.cautions)

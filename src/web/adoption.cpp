@@ -1,10 +1,9 @@
 #include "web/adoption.hpp"
 
-#include "input/gpu_reader.hpp"
+#include "commands/export/restrictions.hpp"
 #include "input/scenario_writer.hpp"
 #include "input/yaml/text_editing.hpp"
 #include "input/yaml/tree_editing.hpp"
-#include "study/export/caps.hpp"
 
 namespace fabricsim {
 namespace {
@@ -12,11 +11,6 @@ namespace {
 Tree tree_of(const Json& value) { return parse_yaml(value.dump(), "--adopt"); }
 
 bool row_has(const Json& row, const std::string& key) { return row.contains(key) && !row[key].is_null(); }
-
-template <class Value>
-std::optional<Value> cap_of(const Json& row, const std::string& key) {
-  return row_has(row, key) ? std::optional(Value(row[key].get<double>())) : std::nullopt;
-}
 
 /// Writes whatever differs between two sections that are written out in full.
 void put_differences(Tree& document, const Tree& before, const Tree& after, const std::string& prefix) {
@@ -38,18 +32,11 @@ void put_differences(Tree& document, const Tree& before, const Tree& after, cons
 /// A row of `export-control` names its caps and its GPU. Which keys they change is for the study to say.
 void adopt_restriction(Tree& document, const Json& row, const Catalog& catalog, const std::string& file) {
   Scenario restricted = read_scenario(catalog, file);
+  restricted.cluster = cluster_of_row(row, catalog, restricted.cluster);
   std::vector<Setting> named;
-  if (row_has(row, "gpu")) {
-    restricted.cluster = with_gpu(restricted.cluster, read_gpu(catalog, row["gpu"]));
-    if (restricted.cluster.node) {
-      put(document, named.emplace_back(Setting{"cluster.node.gpu", row["gpu"]}));
-    }
+  if (row_has(row, "gpu") && restricted.cluster.node) {
+    put(document, named.emplace_back(Setting{"cluster.node.gpu", row.value("source", row["gpu"])}));
   }
-  restricted.cluster = capped(restricted.cluster, {.nvlink = cap_of<Bandwidth>(row, "cap_bytes_per_s"),
-                                                   .nic = cap_of<Bandwidth>(row, "nic_cap_bytes_per_s"),
-                                                   .memory = cap_of<Bandwidth>(row, "memory_cap_bytes_per_s"),
-                                                   .tpp = cap_of<double>(row, "tpp_cap"),
-                                                   .nodes = cap_of<int>(row, "node_cap")});
   put_differences(document, written_out(read_scenario(catalog, file, named)).document, written_out(restricted).document,
                   "");
 }

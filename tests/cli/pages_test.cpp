@@ -63,7 +63,8 @@ const std::vector<PageCase> page_cases{
      {"Step time against the network's cost", "Where the time"}},
     {"export-control",
      "export-control job.yaml --caps 400GB/s,100GB/s" + few_layouts,
-     {"Slowdown against the NVLink cap", "Where the time"}},
+     {"What each restriction costs", "Slowdown against the NVLink cap", "Where the time"}},
+    {"gpu", "gpu ascend-910c --set 'name=" + hostile_name + "'", {"What large GEMMs sustain"}},
     {"sweep",
      "sweep job.yaml --vary cluster.nodes=1,2,3 --vary 'name=a," + hostile_name + "'",
      {"Throughput by", "Throughput against", "Step time against"}},
@@ -80,7 +81,8 @@ class Pages : public testing::Test {
   Browser::Visit open(const std::string& arguments) {
     folder_.write("job.yaml", hostile_job);
     folder_.write("tasks.yaml", hostile_tasks);
-    const Outcome outcome = run_shell("cd " + folder_.path() + "\nfabricsim " + arguments + " --html page.html");
+    const Outcome outcome =
+        run_shell("cd " + folder_.path() + "\nfabricsim " + arguments + " --html page.html --svg figures");
     EXPECT_EQ(outcome.status, 0) << outcome.errors;
     printed_ = outcome.output;
     browser->emulate(1280);
@@ -103,6 +105,28 @@ void expect_charts(Browser& browser, const std::vector<std::string>& titles) {
   }
 }
 
+/// Each is well-formed and plain SVG whose text lies within it, beside its data. The folder is then removed.
+void expect_figures(Browser& browser, const std::filesystem::path& folder, std::size_t count) {
+  constexpr const char* faults = R"js(
+    [...document.querySelectorAll('parsererror, img, script, foreignObject')].map(one => one.tagName).concat(
+      [...document.querySelectorAll('text')].filter(text => {
+        const box = text.getBoundingClientRect(), frame = document.documentElement.getBoundingClientRect();
+        return !text.closest('.name') && (box.left < frame.left || box.right > frame.right || box.bottom > frame.bottom);
+      }).map(text => text.textContent)))js";
+  browser.emulate(1280);
+  std::size_t found = 0;
+  for (std::filesystem::path file : std::filesystem::directory_iterator(folder)) {
+    if (file.extension() == ".svg") {
+      ++found;
+      EXPECT_THAT(browser.open(file).requests, testing::IsEmpty());
+      EXPECT_EQ(browser.evaluate(faults), Json::array()) << file;
+      EXPECT_GT(std::filesystem::file_size(file.replace_extension(".csv")), 20) << file;
+    }
+  }
+  EXPECT_EQ(found, count);
+  std::filesystem::remove_all(folder);
+}
+
 TEST_F(Pages, EachKindShowsItsChartsLoadsNothingAndKeepsNamesAsText) {
   for (const auto& [name, arguments, charts] : page_cases) {
     SCOPED_TRACE(name);
@@ -116,6 +140,7 @@ TEST_F(Pages, EachKindShowsItsChartsLoadsNothingAndKeepsNamesAsText) {
                 testing::HasSubstr(
                     browser->evaluate("document.querySelector('h1').textContent.slice(0, 60)").get<std::string>()));
     EXPECT_EQ(browser->evaluate("[...document.querySelectorAll('h2')].pop().textContent"), "To reproduce this");
+    expect_figures(*browser, folder_.path("figures"), charts.size());
   }
 }
 

@@ -104,7 +104,8 @@ TEST_F(StudyCommands, CompareGivesEachJobItsPlannedBest) {
 
 TEST_F(StudyCommands, ExportControlKeepsTheOrderOfItsCapsAndDerivesCompliantClusters) {
   const Json study = json_of({"export-control", usual_job(), "--caps", "100GB/s,900GB/s", "--rules",
-                              file("rules: [{name: mine, tests: [{tpp: {at_least: 8000}}]}]")});
+                              file("rules: [{name: mine, tests: [{tpp: {at_least: 8000}}]}]"), "--max-memory", "1GB",
+                              "--max-memory-bandwidth", "1GB/s"});
   const Json& rows = study["results"];
   ASSERT_EQ(rows.size(), 3);
   EXPECT_EQ(rows[0]["cap_bytes_per_s"], 100e9);

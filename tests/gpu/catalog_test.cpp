@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "gpu/catalog_gpus.hpp"
+#include "gpu/datasheet.hpp"
 #include "gpu/mig.hpp"
 #include "input/gpu_reader.hpp"
 
@@ -51,10 +52,32 @@ TEST(GpuCatalog, GivesTheDatasheetsDenseRates) {
                                                                           {"mi250x", bf16, 383},
                                                                           {"tpu-v5p", bf16, 459},
                                                                           {"titan-rtx", fp16, 130},
+                                                                          {"mi355x", fp4, 10100},
+                                                                          {"gaudi-3", bf16, 1677},
+                                                                          {"ascend-910c", int8, 1504},
+                                                                          {"rtx-3090", bf16, 71},
+                                                                          {"rtx-3090", int8, 284},
+                                                                          {"rtx-5090", bf16, 209.5},
+                                                                          {"rtx-5090", fp4, 1676},
+                                                                          {"rtx-5090d", fp4, 1188},
+                                                                          {"rtx-a6000", bf16, 155},
+                                                                          {"a10", bf16, 125},
+                                                                          {"h200-nvl", fp8, 1671},
+                                                                          {"h800-pcie", bf16, 756},
+                                                                          {"h20-3e", fp8, 296},
                                                                           {"quadro-rtx-8000", fp16, 130},
                                                                           {"max-1550", bf16, 832}};
   for (const auto& [name, precision, published] : teraflops) {
     EXPECT_NEAR(peak_flops(gpu_named(name), precision).value() / 1e12 / published, 1, 0.01) << name;
+  }
+}
+
+// ml-engineering's best bf16 GEMMs, and for the Ascend zzc0721/torch-performance-test-data's.
+TEST(GpuCatalog, OtherVendorsSustainWhatWasMeasured) {
+  const std::map<std::string, double> teraflops{
+      {"gaudi-2", 419}, {"gaudi-3", 1243}, {"mi355x", 1565}, {"mi325x", 785}, {"ascend-910b", 315}};
+  for (const auto& [name, measured] : teraflops) {
+    EXPECT_NEAR(large_gemm_rate(gpu_named(name), Precision::bf16).value() / 1e12 / measured, 1, 0.05) << name;
   }
 }
 

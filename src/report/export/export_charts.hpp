@@ -5,7 +5,7 @@
 
 namespace fabricsim::chart {
 
-/// Slowdown against each kind of cap, before and after planning anew, and every row's breakdown.
+/// Every row's slowdown, which the answer is about; slowdown against each kind of cap; and every row's breakdown.
 std::vector<Chart> export_charts(const ExportStudy& study);
 
 }  // namespace fabricsim::chart

@@ -5,7 +5,8 @@
 
 namespace fabricsim {
 
-Report export_report(const Scenario& scenario, const ExportStudy& study);
+/// `bounds` are those of the designs, if there are any.
+Report export_report(const ExportJobs& jobs, const ExportStudy& study, const std::optional<Growth>& bounds);
 
 /// Adds `export_controlled` and `export_status` to a record.
 void add_export_json(Json& record, const std::vector<ExportClass>& classes);

@@ -45,7 +45,8 @@ void flatten(const Json& value, const std::string& name, std::vector<std::string
     }
     return;
   }
-  if (value.is_array() && value.size() == 2 && name.find("_range_") != std::string::npos) {
+  if (value.is_array() && value.size() == 2 &&
+      (name.find("_range_") != std::string::npos || name.ends_with("_range"))) {
     flatten(Json{{"low", value[0]}, {"high", value[1]}}, name, columns, cells);
     return;
   }

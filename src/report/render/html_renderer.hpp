@@ -18,6 +18,7 @@ struct Provenance {
   std::string version;
   std::string command;
   std::vector<Input> inputs;
+  std::vector<std::pair<std::string, std::string>> sources;  ///< each preset, and what its file says of it
 };
 
 /// One page with no script, which loads nothing: the answer, its cautions, the charts, the tables, the provenance.

@@ -23,6 +23,7 @@ struct Sample {
   std::optional<double> rate;
   bool fits = false;
   bool has_run = false;
+  std::optional<double> error_factor;  ///< from the step time to either end of its range
 
   auto merit() const { return std::tuple(has_run, step_time.has_value(), fits, rate.value_or(-step_time.value_or(0))); }
 };
@@ -49,6 +50,10 @@ Sample sample_of(const Json& row, Grid& grid) {
   sample.step_time = step_time.value();
   sample.fits = row.value("fits", Json(true)) != false;
   sample.tip += human(step_time) + " a step";
+  if (const Json range = row.value("step_time_range_s", Json());
+      range.is_array() && range.size() == 2 && range[1].is_number()) {
+    sample.error_factor = range[1].get<double>() / step_time.value();
+  }
   for (const std::string unit : {"tokens", "samples"}) {
     if (const Json rate = row.value(unit + "_per_s", Json()); rate.is_number() && !sample.rate) {
       sample.rate = rate.get<double>();
@@ -148,6 +153,9 @@ Lines sweep_lines(const Grid& grid, const Figure& figure) {
         line.points.push_back({static_cast<double>(column), *value, sample.tip});
         if (!sample.fits) {
           overflowing.points.push_back(line.points.back());
+        }
+        if (sample.error_factor) {
+          line.points.back().range = {*value / *sample.error_factor, *value * *sample.error_factor};
         }
       }
     }

@@ -7,6 +7,7 @@
 
 #include "core/format.hpp"
 #include "report/search/campaign_json.hpp"
+#include "report/search/layout_json.hpp"
 #include "report/simulate/job_json.hpp"
 #include "report/topology/parts_report.hpp"
 
@@ -64,6 +65,30 @@ void add_cost_columns(Table& table, const SweepResult& sweep) {
   }
 }
 
+/// The first few that differ. Each row's JSON has all of its own.
+void add_row_cautions(Report& report, const SweepResult& sweep) {
+  constexpr std::size_t most_shown = 6;
+  std::vector<std::string> cautions;
+  std::vector<Count> rows;
+  for (const auto& [index, row] : sweep.rows) {
+    for (const Json& caution : row.value("cautions", Json::array())) {
+      const auto place = static_cast<std::size_t>(
+          std::ranges::find(cautions, caution, [](const std::string& one) { return Json(one); }) - cautions.begin());
+      if (place < cautions.size()) {
+        ++rows[place];
+      } else if (caution.is_string() && place < most_shown) {
+        cautions.push_back(caution);
+        rows.push_back(1);
+      }
+    }
+  }
+  for (std::size_t place = 0; place < cautions.size(); ++place) {
+    const bool is_everywhere = rows[place] == std::ssize(sweep.rows);
+    add_cautions(report, {is_everywhere ? cautions[place]
+                                        : fmt::format("In {}: {}", counted(rows[place], "row"), cautions[place])});
+  }
+}
+
 std::string sweep_answer(const SweepResult& sweep) {
   const std::vector<Axis>& axes = sweep.identity.axes;
   Count failed = 0;
@@ -101,6 +126,9 @@ Json sweep_row_json(const std::vector<Axis>& axes, const SweepRow& row) {
     json["error"] = row.error;
   } else if (!row.has_several_jobs) {
     json.update(job_json(row.jobs.front()));
+    if (const std::optional<StepFacts>& facts = row.jobs.front().training) {
+      json["cautions"] = facts->cautions;
+    }
   } else {
     json["step_time_s"] = 0.0;
     for (const JobResult& job : row.jobs) {
@@ -144,6 +172,7 @@ Report sweep_report(const SweepResult& sweep) {
   table.header.insert(table.header.end(), {"GPUs", "step", has_tokens ? "tokens/s" : "samples/s", "MFU", "memory"});
   add_cost_columns(table, sweep);
   report.blocks.emplace_back(std::move(table));
+  add_row_cautions(report, sweep);
   return report;
 }
 

@@ -4,15 +4,19 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "core/format.hpp"
 #include "gpu/datasheet.hpp"
+#include "study/export/rewiring.hpp"
 
 namespace fabricsim {
 namespace {
 
 /// With enough digits to tell a cut from the threshold just above it.
 std::string cap_text(double cap) { return cap < 1000 ? fmt::format("{:.4g}", cap) : with_commas(std::llround(cap)); }
+
+std::string rate_text(Bandwidth rate) { return cap_text(rate / gigabyte_per_second) + " GB/s"; }
 
 void cap_tpp(Gpu& gpu, double cap) {
   const Gpu whole = gpu;
@@ -31,19 +35,33 @@ void cap_tpp(Gpu& gpu, double cap) {
 std::string describe(const Caps& caps) {
   std::vector<std::string> parts;
   if (caps.nvlink) {
-    parts.push_back("NVLink " + cap_text(*caps.nvlink / gigabyte_per_second) + " GB/s");
+    parts.push_back(*caps.nvlink == Bandwidth() ? "no NVLink" : "NVLink " + rate_text(*caps.nvlink));
   }
   if (caps.nic) {
     parts.push_back("NIC " + cap_text(8 * *caps.nic / gigabyte_per_second) + " Gb/s");
   }
   if (caps.memory) {
-    parts.push_back("memory " + cap_text(*caps.memory / gigabyte_per_second) + " GB/s");
+    parts.push_back("memory " + rate_text(*caps.memory));
   }
   if (caps.tpp) {
     parts.push_back("TPP " + cap_text(*caps.tpp));
   }
   if (caps.nodes) {
     parts.push_back(counted(*caps.nodes, "node"));
+  }
+  return join(parts, ", ");
+}
+
+std::string describe(const Growth& growth) {
+  std::vector<std::string> parts;
+  if (growth.memory_size) {
+    parts.push_back(human(*growth.memory_size));
+  }
+  if (const std::string rates = describe(Caps{.nvlink = growth.nvlink, .memory = growth.memory}); !rates.empty()) {
+    parts.push_back(rates);
+  }
+  if (growth.nics) {
+    parts.push_back(counted(*growth.nics, "NIC"));
   }
   return join(parts, ", ");
 }
@@ -60,7 +78,9 @@ std::vector<Node*> nodes_of(Cluster& cluster) {
 }
 
 Cluster capped(Cluster cluster, const Caps& caps) {
-  if (caps.nvlink) {
+  if (caps.nvlink == Bandwidth()) {
+    cluster = without_nvlink(std::move(cluster));
+  } else if (caps.nvlink) {
     cluster.nvlink_cap = std::min(*caps.nvlink, cluster.nvlink_cap.value_or(*caps.nvlink));
   }
   if (caps.nic) {
@@ -71,6 +91,9 @@ Cluster capped(Cluster cluster, const Caps& caps) {
   for (Node* node : nodes_of(cluster)) {
     if (caps.nic) {
       node->nic_speed = std::min(*caps.nic, with_defaults(*node, cluster.links, "cluster.node").nic_speed.value());
+      if (node->gpu.network_ports > Bandwidth() && !node->nics) {
+        node->gpu.network_ports = *std::exchange(node->nic_speed, std::nullopt);
+      }
     }
     Bandwidth& memory = node->gpu.memory.bandwidth;
     memory = std::min(memory, caps.memory.value_or(memory));
@@ -81,19 +104,19 @@ Cluster capped(Cluster cluster, const Caps& caps) {
   return cluster;
 }
 
-Cluster with_gpu(Cluster cluster, const Gpu& gpu) {
+Cluster grown(Cluster cluster, const Growth& growth) {
+  const auto raise = [](auto& figure, const auto& bound) { figure = std::max(figure, bound.value_or(figure)); };
   for (Node* node : nodes_of(cluster)) {
-    if (gpu.nvlink.kind != node->gpu.nvlink.kind) {
-      node->sharp.reset();
+    raise(node->gpu.memory.size, growth.memory_size);
+    raise(node->gpu.memory.bandwidth, growth.memory);
+    if (node->gpu.nvlink.links > 0) {
+      raise(node->gpu.nvlink.total, growth.nvlink);
     }
-    if (gpu.nvlink.links == 0 && node->gpu.nvlink.links > 0) {
-      node->interconnect = Interconnect::pcie_switch;
-      node->nvlink_matrix.clear();
-      node->host_nvlinks = 0;
-      node->nvlink_domain.reset();
-      cluster.nvlink_domain.reset();
+    if (growth.nics > with_defaults(*node, cluster.links, "cluster.node").nics &&
+        node->gpu.network_ports == Bandwidth()) {
+      node->nics = growth.nics;
+      node->pcie.nics.clear();
     }
-    node->gpu = gpu;
   }
   return cluster;
 }

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <functional>
 #include <set>
+#include <span>
 
 #include "study/export/caps.hpp"
 #include "study/export/export_class.hpp"
@@ -16,6 +17,7 @@ using Design = std::array<double, lever_count>;
 
 /// A cut stops a thousandth under its threshold.
 constexpr double just_under = 0.999;
+constexpr std::array nvlink_shares{0.75, 0.5, 0.25, 0.125, 0.0};
 
 class DesignSearch {
  public:
@@ -71,6 +73,11 @@ class DesignSearch {
           }
         }
       }
+    }
+    // A limit on a sum can be shared in many ways. Without one, a design that cuts less rules these out.
+    for (const double share :
+         lever == lever_nvlink ? std::span<const double>(nvlink_shares) : std::span<const double>()) {
+      values.insert(share * uncut_[lever]);
     }
     return values;
   }

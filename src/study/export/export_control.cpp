@@ -1,10 +1,7 @@
 #include "study/export/export_control.hpp"
 
 #include <algorithm>
-
-#include "core/limits.hpp"
-#include "study/search/plan.hpp"
-#include "study/search/size_search.hpp"
+#include <limits>
 
 namespace fabricsim {
 namespace {
@@ -23,82 +20,101 @@ std::vector<ExportClass> strictest_classes(const std::vector<ExportFigures>& kin
   return strictest;
 }
 
-void run_and_replan(RestrictedJob& row, const Scenario& scenario, const std::vector<ExportRule>& rules,
-                    const SearchOptions& options, const Workers& workers) {
-  row.figures = export_figures(scenario.cluster);
+void classify_row(RestrictedJobs& row, const Cluster& cluster, const std::vector<ExportRule>& rules) {
+  row.figures = export_figures(cluster);
   row.classes = strictest_classes(row.figures, rules);
-  Plan planned = plan(scenario, options, 1, workers);
-  row.own = std::move(planned.own);
-  if (!planned.rows.empty()) {
-    row.replanned = campaign_of(Fabric(scenario.cluster), std::move(planned.rows.front()), scenario.operations);
+}
+
+/// A job that cannot run on a cluster is a row like any other.
+template <class Study>
+auto planned_or_refused(const Study& study, const Restriction& restriction, const Workers& workers) {
+  try {
+    return study.planned(restriction, workers);
+  } catch (const InputError& error) {
+    decltype(study.planned(restriction, workers)) refused;
+    refused.error = error.key().empty() ? error.problem() : error.key() + ": " + error.problem();
+    return refused;
   }
 }
 
-std::optional<Count> extra_gpus_for(const RestrictedJob& row, const Scenario& scenario, Pace wanted,
-                                    const std::vector<ExportRule>& rules, const SearchOptions& options,
-                                    const Workers& workers) {
-  constexpr double rounding = 1 + 1e-9;
-  if (row.replanned && pace_of(row.replanned->job) <= rounding * wanted) {
-    return 0;
+/// Whether a row stays for one job's sake: it is no design, or the first of its family's fastest. One that spends must
+/// also gain on those that only cut.
+template <class Outcome>
+bool is_worth_a_row(const RestrictedJobs& row, const std::vector<RestrictedJobs>& rows,
+                    std::optional<Outcome> RestrictedJobs::*job) {
+  constexpr double worth_spending = 1.005;
+  const auto ratio = [&](const RestrictedJobs& one) {
+    const std::optional<Outcome>& outcome = one.*job;
+    return outcome && outcome->slowdown ? outcome->slowdown->ratio : std::numeric_limits<double>::infinity();
+  };
+  const Restriction& design = row.restriction;
+  return (row.*job) && (design.family.empty() || std::ranges::none_of(rows, [&](const RestrictedJobs& rival) {
+                          if (rival.restriction.family == design.family) {
+                            return std::pair(ratio(rival), &rival) < std::pair(ratio(row), &row);
+                          }
+                          return rival.restriction.rule == design.rule && design.growth.any() &&
+                                 ratio(rival) <= worth_spending * ratio(row);
+                        }));
+}
+
+/// A design that does without NVLink has none for the rules to count.
+void settle_design(RestrictedJobs& row) {
+  if (const PeerWay way = row.training.value().way; !row.restriction.rule.empty() && way != PeerWay::own) {
+    row.restriction.label = design_label(row.restriction, way);
+    row.restriction.caps.nvlink = Bandwidth();
   }
-  if (!scenario.cluster.groups.empty() || scenario.cluster.placement.kind == JobPlacement::Kind::listed) {
-    return std::nullopt;
+}
+
+void add_extra_gpus(RestrictedJobs& row, const TrainingUnderLimits& study, const std::vector<ExportRule>& rules,
+                    const Workers& workers) {
+  RestrictedTraining& training = row.training.value();
+  const std::optional<Cluster> larger =
+      row.restriction.keeps_size ? std::nullopt : study.cluster_that_catches_up(training, workers);
+  const auto forbids = [&](const ExportClass& verdict) {
+    return verdict.rule == row.restriction.rule && verdict.controlled;
+  };
+  if (larger && std::ranges::none_of(strictest_classes(export_figures(*larger), rules), forbids)) {
+    training.extra_gpus = usable_gpus(*larger) - usable_gpus(training.scenario.cluster);
   }
-  const Count gpus = usable_gpus(scenario.cluster);
-  SizeSearch search(scenario, options, static_cast<int>(std::min(most_growth * gpus, limits::gpus)), workers);
-  const std::optional<Campaign> larger = search.smallest(
-      scenario.cluster.nodes + 1, [&](int) { return rounding * wanted; }, [](const Campaign&) { return true; },
-      workers);
-  if (!larger) {
-    return std::nullopt;
-  }
-  const Cluster cluster = search.cluster_of(static_cast<int>(larger->upkeep.nodes));
-  for (const ExportClass& verdict : strictest_classes(export_figures(cluster), rules)) {
-    if (verdict.rule == row.restriction.rule && verdict.controlled) {
-      return std::nullopt;
-    }
-  }
-  return larger->upkeep.gpus - gpus;
 }
 
 }  // namespace
 
-std::vector<Restriction> compliant_restrictions(const Cluster& cluster, const std::vector<ExportRule>& rules,
-                                                std::size_t first) {
-  std::vector<Restriction> restrictions;
-  for (auto rule = rules.begin() + static_cast<std::ptrdiff_t>(first); rule != rules.end(); ++rule) {
-    for (const Caps& caps : compliant_caps(cluster, {rules.begin(), rule + 1})) {
-      const std::string cuts = describe(caps);
-      restrictions.push_back({rule->name + ": " + (cuts.empty() ? "as it is" : cuts), caps, std::nullopt, rule->name});
+ExportStudy export_control(const ExportJobs& jobs, const std::vector<Restriction>& restrictions,
+                           std::vector<ExportRule> rules, const SearchOptions& options, const Workers& workers) {
+  const Workers planning = workers.part(0, 0.4);
+  const std::size_t pieces = restrictions.size() + 1;
+  const Cluster& cluster = jobs.training.value().cluster;
+  ExportStudy study{.rules = std::move(rules), .baseline = {.restriction = {.label = "as it is"}}};
+  classify_row(study.baseline, cluster, study.rules);
+  std::optional<TrainingUnderLimits> training;
+  if (jobs.training) {
+    study.baseline.training = training.emplace(*jobs.training, options, planning.piece(0, pieces)).baseline();
+  }
+
+  std::vector<RestrictedJobs> rows;
+  for (const Restriction& restriction : restrictions) {
+    RestrictedJobs& row = rows.emplace_back(RestrictedJobs{.restriction = restriction});
+    if (training) {
+      row.training = planned_or_refused(*training, restriction, planning.piece(rows.size(), pieces));
     }
   }
-  return restrictions;
-}
+  std::ranges::copy_if(rows, std::back_inserter(study.rows),
+                       [&](const RestrictedJobs& row) { return is_worth_a_row(row, rows, &RestrictedJobs::training); });
 
-ExportStudy export_control(const Scenario& scenario, const std::vector<Restriction>& restrictions,
-                           std::vector<ExportRule> rules, const SearchOptions& options, const Workers& workers) {
-  require_model(scenario);
-  // A default batch would otherwise follow the size of each cluster.
-  Scenario job = scenario;
-  job.workload.training = LayoutSpace(job.cluster, workload_of(job.workload), options, 1).job().training;
-
-  const std::size_t pieces = restrictions.size() + 1;
-  ExportStudy study{.rules = std::move(rules), .baseline = {.restriction = {.label = "as it is"}, .extra_gpus = 0}};
-  run_and_replan(study.baseline, job, study.rules, options, workers.piece(0, pieces));
-  for (const Restriction& restriction : restrictions) {
-    RestrictedJob& row = study.rows.emplace_back(RestrictedJob{.restriction = restriction});
-    const Workers piece = workers.piece(study.rows.size(), pieces);
+  for (std::size_t index = 0; index < study.rows.size(); ++index) {
+    RestrictedJobs& row = study.rows[index];
+    const Workers piece = workers.part(0.4, 1).piece(index, study.rows.size());
+    settle_design(row);
     try {
-      Scenario restricted = job;
-      restricted.cluster =
-          capped(restriction.gpu ? with_gpu(job.cluster, *restriction.gpu) : job.cluster, restriction.caps);
-      run_and_replan(row, restricted, study.rules, options, piece.part(0, 0.5));
-      if (study.baseline.replanned) {
-        const Pace wanted = pace_of(study.baseline.replanned->job);
-        row.extra_gpus = extra_gpus_for(row, restricted, wanted, study.rules, options, piece.part(0.5, 1));
+      classify_row(row, restricted_cluster(cluster, row.restriction), study.rules);
+      if (training && row.training && row.training->error.empty()) {
+        training->add_range(*row.training, piece);
+        add_extra_gpus(row, *training, study.rules, piece);
       }
-    } catch (const InputError& error) {
-      row.error = error.key().empty() ? error.problem() : error.key() + ": " + error.problem();
+    } catch (const InputError&) {
+      // The cluster cannot be built, which the row's error says; or it cannot grow.
+      continue;
     }
   }
   return study;

@@ -40,8 +40,6 @@ std::vector<const chart::Segment*> legend_order(const chart::Bars& bars) {
   return order;
 }
 
-constexpr const char* range_name = "range of four real runs in five";
-
 std::string bar_marks(const chart::Bars& bars, const chart::Bar& bar, const Scale& scale, int height) {
   std::string marks;
   for (const Scale::Tick& tick : scale.ticks()) {
@@ -65,7 +63,7 @@ std::string bar_marks(const chart::Bars& bars, const chart::Bar& bar, const Scal
         fmt::format(R"(<g class="limit">{4}<line x1="{0}" x2="{1}" y1="{2}" y2="{2}"/>)"
                     R"(<line x1="{0}" x2="{0}" y1="{3}" y2="{5}"/><line x1="{1}" x2="{1}" y1="{3}" y2="{5}"/></g>)",
                     across(scale(low)), across(scale(high)), height / 2 + 3, height / 2 - 2,
-                    tip_of(fmt::format("{}: {} to {}", range_name, value_text(low, bars.axis.measure),
+                    tip_of(fmt::format("{}: {} to {}", bars.range_name, value_text(low, bars.axis.measure),
                                        value_text(high, bars.axis.measure))),
                     height / 2 + 8);
   }
@@ -74,7 +72,7 @@ std::string bar_marks(const chart::Bars& bars, const chart::Bar& bar, const Scal
 
 }  // namespace
 
-std::string drawing(const chart::Bars& bars, std::string_view name) {
+Picture picture_of(const chart::Bars& bars, std::string_view name) {
   const bool is_alone = bars.bars.size() == 1;
   double longest = 0;
   Legend legend;
@@ -86,22 +84,22 @@ std::string drawing(const chart::Bars& bars, std::string_view name) {
   }
   legend.add({bars.limit_name, chart::Hue::ink}, "upright");
   if (std::ranges::any_of(bars.bars, [](const chart::Bar& bar) { return bar.range.has_value(); })) {
-    legend.add({range_name, chart::Hue::ink}, "upright");
+    legend.add({bars.range_name, chart::Hue::ink}, "upright");
   }
 
   const Scale scale(bars.axis, {0, longest}, true);
   const int height = is_alone ? 40 : 18;
-  std::string rows;
+  Picture picture{.legend = std::move(legend), .is_inset = true};
   for (const chart::Bar& bar : bars.bars) {
-    // Labels are HTML, which wraps on a phone.
-    if (!bar.label.empty()) {
-      rows +=
-          fmt::format(R"(<div class="caption"><span>{}</span><b>{}</b></div>)", escaped(bar.label), escaped(bar.note));
-    }
-    rows += plot(bar.label.empty() ? name : bar.label, {}, height + 6, bar_marks(bars, bar, scale, height));
+    picture.panels.push_back({bar.label.empty() ? std::string(name) : bar.label,
+                              {},
+                              height + 6.0,
+                              bar_marks(bars, bar, scale, height),
+                              bar.label,
+                              bar.note});
   }
-  rows += plot(scale.label(), {}, axis_height + 4, bottom_axis(scale, 0, 4));
-  return R"(<div class="bars">)" + rows + "</div>" + legend.markup();
+  picture.panels.push_back({scale.label(), {}, axis_height + 4, bottom_axis(scale, 0, 4)});
+  return picture;
 }
 
 }  // namespace fabricsim::html

@@ -79,7 +79,7 @@ std::string box_marks(const chart::Box& box, double columns) {
 
 }  // namespace
 
-std::string drawing(const chart::Diagram& diagram, std::string_view name) {
+Picture picture_of(const chart::Diagram& diagram, std::string_view name) {
   double columns = 1;
   double height = 0;
   double column_width = 0;
@@ -104,7 +104,7 @@ std::string drawing(const chart::Diagram& diagram, std::string_view name) {
   for (const chart::Series& series : diagram.legend) {
     legend.add(series, "rule");
   }
-  return scrolling(columns * column_width, plot(name, {1, 1}, height, marks)) + legend.markup();
+  return {{{std::string(name), {1, 1}, height, marks}}, std::move(legend), columns * column_width};
 }
 
 }  // namespace fabricsim::html

@@ -20,8 +20,10 @@ chart::Interval range_of(const chart::Lines& lines, const chart::Axis& axis, dou
   chart::Interval range{axis.is_log ? std::numeric_limits<double>::max() : 0, 0};
   for (const chart::Line& line : lines.lines) {
     for (const chart::Point& point : line.points) {
-      if (const double value = point.*coordinate; value > 0 || !axis.is_log) {
-        range = {std::min(range.start, value), std::max(range.end, value)};
+      const chart::Interval own{point.*coordinate, point.*coordinate};
+      const auto [low, high] = coordinate == &chart::Point::y ? point.range.value_or(own) : own;
+      if (low > 0 || !axis.is_log) {
+        range = {std::min(range.start, low), std::max(range.end, high)};
       }
     }
   }
@@ -73,6 +75,11 @@ class LinePlot {
     for (const chart::Point& point : line.points) {
       const double x = x_(point.x);
       const double y = height_of(y_(point.y));
+      if (point.range) {
+        text += fmt::format(R"(<line class="error {0}" x1="{1}" x2="{1}" y1="{2:.1f}" y2="{3:.1f}"/>)",
+                            class_of(line.series.hue), across(x), height_of(y_(point.range->start)),
+                            height_of(y_(point.range->end)));
+      }
       if (!point.tip.empty()) {
         text += fmt::format(R"(<circle class="{} {}" cx="{}" cy="{:.1f}" r="{}">{}</circle>)", is_ring ? "ring" : "dot",
                             class_of(line.series.hue), across(x), y, radius, tip_of(point.tip));
@@ -95,7 +102,7 @@ class LinePlot {
 
 }  // namespace
 
-std::string drawing(const chart::Lines& lines, std::string_view name) {
+Picture picture_of(const chart::Lines& lines, std::string_view name) {
   constexpr std::array legend_shapes{"rule", "rule dashed", "disc", "disc hollow"};
   const LinePlot frame(lines);
   Legend legend;
@@ -106,9 +113,15 @@ std::string drawing(const chart::Lines& lines, std::string_view name) {
     paths += frame.path(line);
     marks += frame.marks(line);
   }
+  const auto has_ranges = [](const chart::Line& line) {
+    return std::ranges::any_of(line.points, [](const chart::Point& point) { return point.range.has_value(); });
+  };
+  if (std::ranges::any_of(lines.lines, has_ranges)) {
+    legend.add({"range", chart::Hue::slate}, "upright");
+  }
   const double height = plot_bottom + axis_height;
-  const std::string picture =
-      plot(name, {frame.left_margin(), 22}, height, frame.axes() + stretched_layer(height, paths) + marks);
+  Panel panel{
+      std::string(name), {frame.left_margin(), 22}, height, frame.axes() + stretched_layer(height, paths) + marks};
 
   // Named ticks cannot be thinned like numbers, so a phone scrolls to them.
   std::size_t longest = 0;
@@ -116,7 +129,7 @@ std::string drawing(const chart::Lines& lines, std::string_view name) {
     longest = std::max(longest, category.size());
   }
   const std::size_t least_width = std::min<std::size_t>(lines.x.categories.size(), 12) * (7 * longest + 8) + 70;
-  return scrolling(static_cast<double>(least_width), picture) + legend.markup();
+  return {{std::move(panel)}, std::move(legend), static_cast<double>(least_width)};
 }
 
 }  // namespace fabricsim::html

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -30,20 +31,43 @@ struct Margins {
   int left = 0;
   int right = 0;
 };
-std::string plot(std::string_view name, Margins margins, double height, const std::string& marks);
+
+/// Marks whose x is a share of the width between the margins.
+struct Panel {
+  std::string name;  ///< for screen readers
+  Margins margins;
+  double height = 0;
+  std::string marks;
+  std::string caption;  ///< plain text above it, and at the right of that
+  std::string note;
+};
 
 /// Scrolls sideways on a screen narrower than `least_width` pixels.
 std::string scrolling(double least_width, const std::string& picture);
 
 class Legend {
  public:
-  /// `shape` is a class of the style sheet. A name is listed once.
+  struct Entry {
+    chart::Series series;
+    std::string shape;  ///< a class of the style sheet
+    std::string value;
+  };
+
+  /// A name is listed once.
   void add(const chart::Series& series, std::string_view shape = "swatch", std::string_view value = "");
-  std::string markup() const;
+  const std::vector<Entry>& entries() const { return entries_; }
 
  private:
-  std::vector<std::string> names_;
-  std::string items_;
+  std::vector<Entry> entries_;
 };
+
+/// A chart, before it is set in a page or in a file of its own.
+struct Picture {
+  std::vector<Panel> panels;  ///< from the top
+  Legend legend;
+  std::optional<double> least_width;  ///< under which a page scrolls it
+  bool is_inset = false;
+};
+std::string page_markup(const Picture& picture);
 
 }  // namespace fabricsim::html

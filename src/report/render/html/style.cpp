@@ -47,6 +47,32 @@ constexpr std::string_view dark_theme =
     ":root{color-scheme:dark;--page:#101317;--card:#191e24;--ink:#e6e9ed;--soft:#9da7b3;--rule:#2d343d;--well:#232931;"
     "--warn:#33290f;--heat:47 134 208}";
 
+constexpr std::string_view mark_rules = R"css(
+text{fill:var(--soft);font-size:13px}
+.tick{font-size:12px;font-variant-numeric:tabular-nums}
+.middle{text-anchor:middle}
+.end{text-anchor:end}
+.tag{fill:var(--ink);font-size:12px;paint-order:stroke;stroke:var(--card);stroke-width:3px;stroke-linejoin:round;pointer-events:none}
+.name{overflow:hidden;pointer-events:none}
+.name line{stroke:var(--card);stroke-width:2}
+.name text{fill:#14181d;font-size:11.5px}
+.light text{fill:#fff}
+.grid{stroke:var(--rule)}
+.axis{stroke:var(--soft)}
+.limit{stroke:var(--ink);stroke-width:2.5}
+rect.mark{fill:currentColor}
+.band,.line,.edge{fill:none;stroke:currentColor}
+.line,.edge{vector-effect:non-scaling-stroke;stroke-linejoin:round}
+.line{stroke-width:2}
+.line.dashed{stroke-width:1.5;stroke-dasharray:6 4}
+.dot{fill:currentColor;stroke:#fff;stroke-opacity:0;stroke-width:10}
+.ring{fill:#fff;fill-opacity:0;stroke:currentColor;stroke-width:1.5}
+.box rect{fill:var(--well);stroke:var(--soft);stroke-opacity:.5}
+.box text{fill:var(--ink);font-size:11.5px;text-anchor:middle}
+.cell{fill:var(--ink)}
+.error{stroke:currentColor;stroke-width:2.5;stroke-opacity:.55}
+)css";
+
 constexpr std::string_view layout = R"css(
 *{box-sizing:border-box}
 body{margin:0;background:var(--page);color:var(--ink);overflow-wrap:anywhere;-webkit-text-size-adjust:100%;
@@ -81,30 +107,9 @@ tr+tr td{border-top:1px solid var(--rule)}
 pre{margin:0;padding:12px 14px;background:var(--well);border-radius:6px;white-space:pre-wrap;font:13px/1.45 ui-monospace,Menlo,Consolas,monospace}
 summary{margin:10px 0 6px;cursor:pointer;font-size:13.5px}
 svg{display:block;overflow:visible}
-text{fill:var(--soft);font-size:13px}
-.tick{font-size:12px;font-variant-numeric:tabular-nums}
-.middle{text-anchor:middle}
-.end{text-anchor:end}
-.tag{fill:var(--ink);font-size:12px;paint-order:stroke;stroke:var(--card);stroke-width:3px;stroke-linejoin:round;pointer-events:none}
-.name{overflow:hidden;pointer-events:none}
-.name line{stroke:var(--card);stroke-width:2}
-.name text{fill:#14181d;font-size:11.5px}
-.light text{fill:#fff}
-.grid{stroke:var(--rule)}
-.axis{stroke:var(--soft)}
-.limit{stroke:var(--ink);stroke-width:2.5}
-rect.mark{fill:currentColor}
-.band,.line,.edge{fill:none;stroke:currentColor}
-.line,.edge{vector-effect:non-scaling-stroke;stroke-linejoin:round}
-.line{stroke-width:2}
-.line.dashed{stroke-width:1.5;stroke-dasharray:6 4}
-.dot{fill:currentColor;stroke:transparent;stroke-width:10}
-.ring{fill:transparent;stroke:currentColor;stroke-width:1.5}
 .dot:hover{stroke:currentColor;stroke-opacity:.35}
 .edge:hover,.line:hover{stroke-width:6}
 .mark:hover,.band:hover{filter:brightness(1.15)}
-.box rect{fill:var(--well);stroke:var(--soft);stroke-opacity:.5}
-.box text{fill:var(--ink);font-size:11.5px;text-anchor:middle}
 .bars{padding:0 12px 0 4px}
 .caption{display:flex;justify-content:space-between;align-items:end;gap:0 16px;margin-top:6px;font-size:13.5px;line-height:1.35}
 .caption b{flex:none;max-width:50%;text-align:right}
@@ -161,8 +166,21 @@ std::string hue_rules(std::string_view Shades::*shade) {
 }  // namespace
 
 std::string style_sheet() {
-  return fmt::format("{}{}\n@media screen and (prefers-color-scheme:dark){{{}{}}}{}", light_theme,
-                     hue_rules(&Shades::light), dark_theme, hue_rules(&Shades::dark), layout);
+  return fmt::format("{}{}\n@media screen and (prefers-color-scheme:dark){{{}{}}}{}{}", light_theme,
+                     hue_rules(&Shades::light), dark_theme, hue_rules(&Shades::dark), mark_rules, layout);
+}
+
+std::string figure_style_sheet() {
+  // Drawing programs and word processors know no variables.
+  std::string rules(mark_rules);
+  for (std::size_t start = rules.find("var("); start != std::string::npos; start = rules.find("var(", start)) {
+    const std::size_t length = rules.find(')', start) + 1 - start;
+    const std::string name = rules.substr(start + 4, length - 5) + ':';
+    const std::size_t value = light_theme.find(name) + name.size();
+    rules.replace(start, length, light_theme.substr(value, light_theme.find(';', value) - value));
+  }
+  return hue_rules(&Shades::light) + rules +
+         ".heading{font-size:17px;font-weight:bold}.strong{font-weight:bold}.small{font-size:11px}";
 }
 
 }  // namespace fabricsim::html

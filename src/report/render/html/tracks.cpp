@@ -40,7 +40,7 @@ std::string band_label(const chart::Band& band, const Scale& scale, double top, 
 
 }  // namespace
 
-std::string drawing(const chart::Tracks& tracks, std::string_view name) {
+Picture picture_of(const chart::Tracks& tracks, std::string_view name) {
   constexpr std::size_t many_groups = 8;
   const bool is_crowded = tracks.groups.size() > many_groups;
   const Scale scale(tracks.axis, tracks.window, true);
@@ -67,7 +67,8 @@ std::string drawing(const chart::Tracks& tracks, std::string_view name) {
   }
   const std::string layer = stretched_layer(top, R"svg(<g transform="scale(0.1 1)">)svg" + paths + "</g>");
   const Margins margins{10 + 7 * static_cast<int>(longest_label), 16};
-  return plot(name, margins, top + axis_height, bottom_axis(scale, 0, top) + layer + labels) + legend.markup();
+  return {{{std::string(name), margins, top + axis_height, bottom_axis(scale, 0, top) + layer + labels}},
+          std::move(legend)};
 }
 
 }  // namespace fabricsim::html

@@ -1,0 +1,116 @@
+#include "report/export/export_json.hpp"
+
+#include "report/export/export_report.hpp"
+#include "report/export/export_words.hpp"
+#include "report/search/layout_json.hpp"
+#include "report/simulate/job_phrases.hpp"
+
+namespace fabricsim {
+namespace {
+
+template <class T>
+Json value_or_null(const std::optional<T>& value) {
+  if constexpr (std::is_arithmetic_v<T>) {
+    return value ? Json(*value) : Json();
+  } else {
+    return value ? Json(value->value()) : Json();
+  }
+}
+
+Json pair_json(const Range<double>& range) { return Json::array({range.low, range.high}); }
+
+Json restriction_json(const Restriction& restriction) {
+  const Caps& caps = restriction.caps;
+  Json json{{"name", restriction.label},
+            {"cap_bytes_per_s", value_or_null(caps.nvlink)},
+            {"nic_cap_bytes_per_s", value_or_null(caps.nic)},
+            {"memory_cap_bytes_per_s", value_or_null(caps.memory)},
+            {"tpp_cap", value_or_null(caps.tpp)},
+            {"node_cap", value_or_null(caps.nodes)}};
+  if (restriction.gpu) {
+    json["gpu"] = restriction.gpu->name;
+  }
+  if (!restriction.source.empty()) {
+    json["source"] = restriction.source;
+  }
+  if (!restriction.rule.empty()) {
+    json["rule"] = restriction.rule;
+    json["grown"] = growth_json(restriction.growth);
+  }
+  return json;
+}
+
+Json slowdown_json(const Slowdown& slowdown, const Cluster& baseline) {
+  Json json{{"range", pair_json(slowdown.range)},
+            {"extra_gpu_share", slowdown.gpu_ratio - 1},
+            {"extra_gpus_at_same_rate", gpus_at_same_rate(slowdown, baseline)},
+            {"spans", Json::array()}};
+  for (const auto& [assumption, replanned, own] : slowdown.spans) {
+    json["spans"].push_back({{"assumption", assumption},
+                             {"replanned_slowdown", pair_json(replanned)},
+                             {"slowdown", own ? pair_json(*own) : Json()}});
+  }
+  return json;
+}
+
+Json restricted_training_json(const RestrictedTraining& row, const RestrictedTraining& baseline) {
+  const JobResult* best = row.replanned ? &row.replanned->job : nullptr;
+  const Slowdown slowdown = row.slowdown.value_or(Slowdown{});
+  const bool is_compared = row.slowdown || (&row == &baseline && best != nullptr);
+  Json details = is_compared ? slowdown_json(slowdown, baseline.scenario.cluster) : Json::object();
+  Json json{{"step_time_s", row.own ? Json(row.own->step_time.value()) : Json()},
+            {"fits", row.own && fits_in_memory(*row.own)},
+            {"slowdown", row.own && baseline.own ? Json(pace_of(*row.own) / pace_of(*baseline.own)) : Json()},
+            {"replanned_step_time_s", best != nullptr ? Json(best->step_time.value()) : Json()},
+            {"replanned_step_time_range_s", best != nullptr ? range_json(*best, best->step_time.value()) : Json()},
+            {"replanned_slowdown", is_compared ? Json(slowdown.ratio) : Json()},
+            {"replanned_slowdown_range", details["range"]},
+            {"replanned_training", best != nullptr ? training_json(*best, *row.scenario.origins) : Json()},
+            {"peer_traffic", name_of(row.way)},
+            {"extra_gpus", value_or_null(row.extra_gpus)}};
+  details.erase("range");
+  json.update(details);
+  if (row.replanned && row.replanned->run) {
+    json["train_time_s"] = row.replanned->run->time.value();
+  }
+  if (!row.error.empty()) {
+    json["error"] = row.error;
+  }
+  return json;
+}
+
+Json restricted_json(const RestrictedJobs& row, const RestrictedJobs& baseline) {
+  Json json = restriction_json(row.restriction);
+  if (row.training && baseline.training) {
+    json.update(restricted_training_json(*row.training, *baseline.training));
+  }
+  add_export_json(json, row.classes);
+  return json;
+}
+
+}  // namespace
+
+Json growth_json(const Growth& growth) {
+  return {{"memory_bytes", value_or_null(growth.memory_size)},
+          {"memory_bandwidth_bytes_per_s", value_or_null(growth.memory)},
+          {"nvlink_total_bytes_per_s", value_or_null(growth.nvlink)},
+          {"nics", value_or_null(growth.nics)}};
+}
+
+Json export_json(const ExportStudy& study) {
+  const Json baseline = restricted_json(study.baseline, study.baseline);
+  Json json = Json::object();
+  for (const std::string key : {"step_time_s", "replanned_step_time_s", "output_tokens_per_s"}) {
+    if (baseline.contains(key)) {
+      json["baseline_" + key] = baseline[key];
+    }
+  }
+  json["results"] = Json::array();
+  for (const RestrictedJobs& row : study.rows) {
+    json["results"].push_back(restricted_json(row, study.baseline));
+  }
+  json["baseline"] = baseline;
+  return json;
+}
+
+}  // namespace fabricsim

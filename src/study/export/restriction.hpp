@@ -1,0 +1,41 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "study/export/caps.hpp"
+#include "study/export/rewiring.hpp"
+
+namespace fabricsim {
+
+/// The job's cluster under caps, or with other hardware.
+struct Restriction {
+  std::string label;
+  Caps caps;
+  std::optional<Gpu> gpu;
+  std::string rule;  ///< that the design complies with
+  Growth growth;
+  std::optional<Cluster> cluster;  ///< in place of the job's
+  bool keeps_size = false;         ///< if not, that cluster gets as many GPUs as the job has
+  std::string family;              ///< of a rule's designs; only the fastest of each is kept
+  std::string source;              ///< the name or path of the GPU or the cluster
+};
+
+Cluster restricted_cluster(const Cluster& own, const Restriction& restriction);
+
+/// That cluster; then, where the restriction has crippled NVLink, the ways to do without it.
+std::vector<std::pair<PeerWay, Cluster>> restricted_wirings(const Cluster& own, const Restriction& restriction);
+
+/// The designs that get a cluster of one kind of node past the last of `rules`: those that only cut, and those that
+/// also spend what the rule leaves free, up to `bounds`. A family cuts the same figures.
+std::vector<Restriction> designs_under(const Cluster& cluster, const std::vector<ExportRule>& rules,
+                                       const Growth& bounds);
+
+/// "proposal: no NVLink, a NIC for each GPU; grown to 141 GiB"
+std::string design_label(const Restriction& design, PeerWay way = PeerWay::own);
+
+/// Each of the bounds, or the cluster's own figure where that is more.
+Growth bounds_in_effect(const Cluster& cluster, const Growth& bounds);
+
+}  // namespace fabricsim

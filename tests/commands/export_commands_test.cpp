@@ -1,0 +1,142 @@
+#include <gmock/gmock.h>
+
+#include <set>
+
+#include "commands/commands.hpp"
+#include "support/program.hpp"
+#include "support/scenarios.hpp"
+
+namespace fabricsim {
+namespace {
+
+using testing::AllOf;
+using testing::Contains;
+using testing::HasSubstr;
+
+class ExportCommands : public testing::Test {
+ protected:
+  Outcome run(const std::string& arguments) const {
+    return run_shell("cd " + folder_.path() + "\nfabricsim " + arguments);
+  }
+  Json json_of(const std::string& arguments) const {
+    const Outcome outcome = run(arguments + " --json");
+    EXPECT_EQ(outcome.status, 0) << outcome.errors;
+    return Json::parse(outcome.output, nullptr, false);
+  }
+  std::vector<std::string> cautions_of(const std::string& arguments) const { return json_of(arguments).at("cautions"); }
+
+  ScratchFolder folder_;
+  std::string job_ =
+      folder_.write("job.yaml",
+                    "cluster: {node: dgx-h100, nodes: 2}\nmodel: {layers: 4, hidden: 4096, heads: 8, vocab: 32000}\n"
+                    "training: {sequence: 2048, global_batch: 32, tokens: 1B, parallel: {tensor: 2}}\n");
+  std::string chip_ = folder_.write(
+      "chip.yaml",
+      "peak: {bf16: 752 TFLOP/s}\nmemory: {size: 128 GB, bandwidth: 3.2 TB/s}\nnvlink: {total: 784 GB/s}\n");
+  std::string few_ = " --fix tensor,context,pipeline,micro_batch";
+};
+
+TEST_F(ExportCommands, EveryReportSaysWhatIsAssumedOrSecondHand) {
+  for (const std::string& command :
+       std::vector<std::string>{"gpu ascend-910c", "simulate job.yaml --set cluster.node=cloudmatrix-node",
+                                "topology cloudmatrix-384", "export-control job.yaml --gpus ascend-910c" + few_}) {
+    const Json report = json_of(command);
+    EXPECT_THAT(report["cautions"].get<std::vector<std::string>>(), Contains(HasSubstr("ascend-910c are second-hand")))
+        << command;
+    EXPECT_TRUE(report["chips"]["ascend-910c"]["assumed"].contains("power")) << command;
+  }
+  EXPECT_THAT(run("simulate job.yaml --set cluster.node.gpu=chip.yaml").output,
+              AllOf(HasSubstr("chip, beyond its datasheet"), HasSubstr("sms=128")));
+  EXPECT_FALSE(json_of("simulate job.yaml").contains("chips"));
+}
+
+TEST_F(ExportCommands, EveryStudyGivesTheCautionsOfSimulate) {
+  const std::string odd =
+      " --set cluster.node.gpu=h20 --set cluster.node.interconnect=pcie-switch --set cluster.nvlink_cap=1GB/s";
+  const std::vector<std::string> expected = cautions_of("simulate job.yaml" + odd);
+  ASSERT_EQ(expected.size(), 2);
+  for (const std::string& study :
+       {"plan job.yaml" + few_, "compare job.yaml ./job.yaml" + few_,
+        "size job.yaml --deadline 3h --max-gpus 32" + few_, "export-control job.yaml --tpp-caps 2000" + few_,
+        std::string("sweep job.yaml --vary training.micro_batch=1,2")}) {
+    for (const std::string& caution : expected) {
+      EXPECT_THAT(cautions_of(study + odd), Contains(HasSubstr(caution))) << study;
+    }
+  }
+  EXPECT_THAT(cautions_of("export-control job.yaml --gpus h20" + few_),
+              Contains(AllOf(testing::StartsWith("h20: "), HasSubstr("the h20"))));
+}
+
+TEST_F(ExportCommands, SlowdownsThatDifferTakeDifferentSharesOfGpus) {
+  const Json rows = json_of("export-control job.yaml --tpp-caps 15000,14000,12000" + few_)["results"];
+  std::set<double> shares;
+  for (const Json& row : rows) {
+    EXPECT_NEAR(row["extra_gpu_share"], row["replanned_slowdown"].get<double>() - 1, 1e-9);
+    shares.insert(row["extra_gpu_share"].get<double>());
+  }
+  EXPECT_EQ(shares.size(), 3);
+}
+
+TEST_F(ExportCommands, OtherVendorsChipsRunInTheirOwnNodes) {
+  const Json rows =
+      json_of("export-control job.yaml --gpus gaudi-3,mi300x,tpu-v5p,trainium2,chip.yaml --clusters dgx-h100" +
+              few_)["results"];
+  ASSERT_EQ(rows.size(), 6);
+  for (const Json& row : rows) {
+    EXPECT_TRUE(row["replanned_slowdown"].is_number()) << row.dump();
+  }
+  const Json alone =
+      json_of("simulate job.yaml --set cluster=tpu-v5p-pod --set cluster.nodes=16 --set cluster.network.dimensions=");
+  EXPECT_EQ(rows[2]["step_time_s"], alone["step_time_s"]);
+  EXPECT_EQ(rows[5]["replanned_slowdown"], 1);
+}
+
+TEST_F(ExportCommands, DesignsStateTheirBounds) {
+  const Json usual = json_of("export-control job.yaml --under us-2022" + few_);
+  EXPECT_GE(usual["design_bounds"]["memory_bandwidth_bytes_per_s"], 4800e9);  // the H200's, on the same die
+  const std::string bounded =
+      "export-control job.yaml --under us-2022 --max-memory 100GiB --max-memory-bandwidth 4TB/s" + few_;
+  EXPECT_EQ(json_of(bounded)["results"].back()["grown"]["memory_bandwidth_bytes_per_s"], 4e12);
+  EXPECT_THAT(run(bounded).output, AllOf(HasSubstr("100 GiB"), HasSubstr("--max-nics")));
+  for (const auto& [arguments, problem] :
+       std::vector<std::pair<std::string, std::string>>{{"--under us-2032", "did you mean"},
+                                                        {"--max-nics 4", "add --under"},
+                                                        {"--under us-2022 --max-memory 5", "--max-memory"},
+                                                        {"--clusters cloudmatrix-348", "cloudmatrix-384"}}) {
+    const Outcome outcome = run("export-control job.yaml " + arguments);
+    EXPECT_EQ(outcome.status, 2) << arguments;
+    EXPECT_THAT(outcome.errors, HasSubstr(problem));
+  }
+}
+
+TEST_F(ExportCommands, FiguresHoldTheAnswerItsDataAndItsOrigin) {
+  const Json report = json_of("export-control job.yaml --gpus ascend-910c --svg figures" + few_);
+  const Json& row = report["results"][0];
+  EXPECT_THAT(folder_.read("figures/01-what-each-restriction-costs.csv"),
+              HasSubstr("ascend-910c," + row["replanned_slowdown"].dump() + "," +
+                        row["replanned_slowdown_range"][0].dump() + "," + row["replanned_slowdown_range"][1].dump()));
+  const auto names_origin =
+      AllOf(HasSubstr("fabricsim " FABRICSIM_VERSION), HasSubstr("fabricsim export-control job.yaml"),
+            HasSubstr("2506.12708"), HasSubstr("econd-hand"));
+  EXPECT_THAT(folder_.read("figures/01-what-each-restriction-costs.svg"), names_origin);
+  EXPECT_THAT(folder_.read("figures/README.txt"),
+              AllOf(names_origin, HasSubstr("87 FR 62186"), HasSubstr("hidden: 4096")));
+}
+
+TEST(Citation, NamesThisVersion) {
+  EXPECT_EQ(test_catalog().document("CITATION.cff")->find("version")->text, FABRICSIM_VERSION);
+}
+
+TEST_F(ExportCommands, AFolderThatCannotBeWrittenIsRefusedBeforeAnyWork) {
+  for (const std::string folder : {"job.yaml", "no/such/folder", "''"}) {
+    const Outcome outcome = run("gpu h20 --svg " + folder);
+    EXPECT_EQ(outcome.status, 2) << folder;
+    EXPECT_THAT(outcome.errors, HasSubstr("folder"));
+  }
+  EXPECT_EQ(run("gpu h20 --svg new/").status, 0);
+  EXPECT_EQ(run("gpu h100-sxm --svg new").status, 0);
+  EXPECT_THAT(folder_.read("new/README.txt"), HasSubstr("h100-sxm"));
+}
+
+}  // namespace
+}  // namespace fabricsim

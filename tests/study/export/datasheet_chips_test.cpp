@@ -1,0 +1,71 @@
+#include <gmock/gmock.h>
+
+#include <fmt/core.h>
+
+#include "study/export/export_jobs.hpp"
+
+namespace fabricsim {
+namespace {
+
+/// A catalog's GPU, and what its datasheet says.
+const std::vector<std::pair<std::string, std::string>> datasheets{
+    {"a100-sxm-80gb",
+     "{peak: {bf16: 312 TFLOP/s}, memory: {size: 80 GiB, bandwidth: 2039 GB/s}, nvlink: {total: 600 GB/s}, power: 400 "
+     "W}"},
+    {"h100-sxm",
+     "{peak: {bf16: 989 TFLOP/s}, memory: {size: 80 GiB, bandwidth: 3350 GB/s}, nvlink: {total: 900 GB/s}, power: 700 "
+     "W}"},
+    {"h20",
+     "{peak: {bf16: 148 TFLOP/s}, memory: {size: 96 GiB, bandwidth: 4000 GB/s}, nvlink: {total: 900 GB/s}, power: 400 "
+     "W}"},
+    {"b200",
+     "{peak: {bf16: 2250 TFLOP/s}, memory: {size: 180 GiB, bandwidth: 7700 GB/s}, nvlink: {total: 1800 GB/s}, power: "
+     "1000 W}"},
+    {"mi300x",
+     "{peak: {bf16: 1307 TFLOP/s}, memory: {size: 192 GiB, bandwidth: 5300 GB/s}, nvlink: {total: 896 GB/s}, power: "
+     "750 W}"}};
+
+JobResult step_of_70b(const std::string& gpu) {
+  return simulate(scenario_from(
+                      fmt::format("cluster: {{node: {{gpu: {}, nic_speed: 400 Gb/s}}, nodes: 8}}\nmodel: llama-3-70b\n"
+                                  "training: {{framework: nemo, sequence: 8192, global_batch: 64, parallel: {{tensor: "
+                                  "4, pipeline: 4, context: 2}}, virtual_stages: 5}}",
+                                  gpu)))
+      .jobs.front();
+}
+
+TEST(DatasheetChips, TrainA70bModelAsTheirCatalogEntriesDo) {
+  for (const auto& [name, sheet] : datasheets) {
+    const Seconds known = step_of_70b(name).step_time;
+    const JobResult guessed = step_of_70b(sheet);
+    EXPECT_NEAR(guessed.step_time / known, 1, 0.12) << name;
+    const auto [low, high] = range_of(guessed, guessed.step_time);
+    EXPECT_TRUE(low < known && known < high) << name;
+  }
+}
+
+TEST(DatasheetChips, HaveAWiderRangeWhichAMeasuredGemmNarrows) {
+  const std::string sheet = datasheets[1].second;
+  const double measured = spread_of(step_of_70b("{measured_gemm: 720 TFLOP/s, " + sheet.substr(1)));
+  EXPECT_GT(spread_of(step_of_70b(sheet)), measured);
+  EXPECT_GT(measured, spread_of(step_of_70b("h100-sxm")));
+}
+
+TEST(ExportChips, AnH20IsFarBehindAnH100InTraining) {
+  // It has 15% of the math, which it sustains more of.
+  const double ratio = step_of_70b("h20").step_time / step_of_70b("h100-sxm").step_time;
+  EXPECT_GT(ratio, 3);
+  EXPECT_LT(ratio, 989.0 / 148);
+}
+
+TEST(ExportChips, EachComesInItsOwnKindOfNode) {
+  const Node gaudi = with_defaults(scenario_from("cluster: {node: {gpu: gaudi-3}}").cluster).node.value();
+  EXPECT_EQ(gaudi.interconnect, Interconnect::nvlink_mesh);
+  EXPECT_EQ(direct_links(gaudi)[0], (std::vector{0, 3, 3, 3, 3, 3, 3, 3}));
+  EXPECT_TRUE(gaudi.nics_on_gpu);
+  EXPECT_EQ(*gaudi.nics * *gaudi.nic_speed, 8 * 3 * 25 * gigabyte_per_second);
+  EXPECT_EQ(with_defaults(scenario_from("cluster: cloudmatrix-384").cluster).nvlink_domain, 384);
+}
+
+}  // namespace
+}  // namespace fabricsim
