@@ -11,6 +11,7 @@ KernelTime KernelTimer::time(const Kernel& kernel, int kind) {
     Gpu hot = fabric_.gpu_kinds()[kind];
     hot.power *= hot.energy.hot_share;
     hot.energy.burst = Seconds(0);
+    hot.libraries.gemm.warm_cache *= cold_weights_ ? 0 : 1;
     cache = caches_.try_emplace(kind, std::move(hot)).first;
   }
   return cache->second.time(kernel);

@@ -98,7 +98,9 @@ struct ServedRecipe {
   StoredWeights experts;
   int attention_ranks = 1;  ///< that share the experts
   int pooled_batches = 1;   ///< like this one, whose tokens reach the experts together
-  double skew = 0;          ///< of the experts' popularity: its standard deviation over its mean
+  double skew = 0;
+  double imbalance = 0;
+  double foreign_passes = 0;
 };
 
 /// How the software runs a model's layers: all that they need to know of a job and its framework, with every choice

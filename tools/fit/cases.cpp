@@ -2,12 +2,12 @@
 
 #include "collective/traffic_planner.hpp"
 #include "fabric/ranks.hpp"
+#include "fit/serving_predictor.hpp"
 #include "fit/step_predictor.hpp"
 #include "gpu/kernels/estimate.hpp"
 #include "input/scenario_reader.hpp"
 #include "scenario/bind.hpp"
 #include "scenario/keys/gpu_keys.hpp"
-#include "study/serving/server.hpp"
 
 namespace fabricsim::fit {
 namespace {
@@ -128,47 +128,36 @@ Case training_case(const Rows& rows) {
   return result;
 }
 
-Case serving_case(const Rows& rows) {
-  constexpr std::array<std::pair<const char*, const char*>, 3> figures{
-      {{"tpot_s", "time per output token"},
-       {"output_tokens_per_s", "output tokens per second"},
-       {"ttft_s", "time to first token"}}};
+Case serving_case(const Rows& rows, const std::shared_ptr<EngineReader>& engines) {
+  constexpr std::array columns{"tpot_s", "output_tokens_per_s", "ttft_s"};  // by ServingFigure
   Case result;
-  std::vector<std::size_t> measured;
+  std::vector<ServingFigure> figures;
   for (const Row* row : rows) {
-    for (std::size_t figure = 0; figure < figures.size(); ++figure) {
-      if (const auto& [column, name] = figures[figure]; row->cells.contains(column)) {
-        result.points.push_back({row, name, row->source(), row->positive_number(column)});
-        measured.push_back(figure);
+    for (const ServingFigure figure : all_values<ServingFigure>()) {
+      if (const char* column = columns[static_cast<std::size_t>(figure)]; row->cells.contains(column)) {
+        result.points.push_back({row, std::string(name_of(figure)), row->source(), row->positive_number(column)});
+        figures.push_back(figure);
       }
     }
   }
-  result.predict = [measured, document = scenario_document(*rows.front())](const Catalog& catalog) {
-    const Scenario scenario = read_scenario(catalog, document);
-    if (!scenario.workload.serving) {
-      throw InputError("serving", "is missing; a serving row needs its keys");
-    }
-    const Fabric fabric(scenario.cluster);
-    ModelServer server(fabric, serving_job(scenario));
-    const ServingResult served = server.run(server.own_load());
-    const std::array values{served.tpot.mean.value(), served.output_tokens_per_s, served.ttft.mean.value()};
-    Prediction prediction{.origins = scenario.origins};
-    for (const std::size_t figure : measured) {
-      prediction.values.push_back(values[figure]);
-    }
-    return prediction;
-  };
+  if (figures.empty()) {
+    throw InputError(rows.front()->location, "", "has no measurement; fill in tpot_s, output_tokens_per_s or ttft_s");
+  }
+  result.predict =
+      ServingPredictor(scenario_document(*rows.front()), rows.front()->text("serving.engine"), figures, engines);
   return result;
 }
 
 }  // namespace
 
 std::vector<Case> cases_of(TableName table, const std::vector<Row>& rows) {
-  constexpr std::array makers{kernel_case, collective_case, training_case, serving_case};
+  constexpr std::array makers{kernel_case, collective_case, training_case};
+  const auto engines = std::make_shared<EngineReader>();
   const bool of_kernels = table == TableName::kernels;
   std::vector<Case> cases;
   for (const Rows& group : grouped(rows, [&](const Row& row) { return of_kernels ? row.gpu() : scenario_text(row); })) {
-    cases.push_back(makers.at(static_cast<std::size_t>(table))(group));
+    cases.push_back(table == TableName::serving ? serving_case(group, engines)
+                                                : makers.at(static_cast<std::size_t>(table))(group));
   }
   return cases;
 }

@@ -131,8 +131,7 @@ std::vector<double> as_written(std::vector<double> values, const Constants& cons
 /// straight lines are those of predicted / measured, against each constant itself.
 class LinearErrors {
  public:
-  LinearErrors(Residuals& residuals, const Constants& constants, std::size_t points) : errors_(points) {
-    constexpr double step = 0.05;
+  LinearErrors(Residuals& residuals, const Constants& constants, std::size_t points, double step) : errors_(points) {
     for (const Constant& constant : constants.list()) {
       values_.push_back(constant.range.start);
     }
@@ -203,7 +202,7 @@ std::vector<std::vector<double>> linear_refits(Catalog& catalog, Constants& cons
                                                const std::vector<std::vector<std::string>>& folds,
                                                const FitOptions& options) {
   Residuals residuals(catalog, constants, cases);
-  const LinearErrors errors(residuals, constants, weights_of(cases, options.weights).size());
+  const LinearErrors errors(residuals, constants, weights_of(cases, options.weights).size(), options.step);
   LeastSquaresOptions solver = options.solver;
   solver.progress = nullptr;
   std::vector<std::vector<double>> refits;

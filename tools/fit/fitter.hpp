@@ -9,6 +9,7 @@ struct FitOptions {
   LeastSquaresOptions solver;
   std::map<std::string, double> weights;  ///< by figure; 1 for the others
   bool forget = false;  ///< start from the middle of each constant's bounds, not from its file's value
+  double step = 0.05;   ///< the share of each constant over which a linear fit takes its slopes
 };
 
 /// The points with the catalog's predictions. Adds why a case was refused to `refusals`.

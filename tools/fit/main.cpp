@@ -24,8 +24,10 @@ int run_tool(int argc, char** argv) {
   app.add_option("--hold-out", job.hold_out, "Fit without these sources or GPUs, and score them")->delimiter(',');
   app.add_option("--hold-out-each", job.hold_out_each, "source or gpu: hold out each in turn");
   app.add_option("--together", job.together, "A+B,C+D: sources that are held out as one")->delimiter(',');
-  app.add_flag("--linear", job.linear,
-               "Refit each hold-out on straight lines through the catalogs' values: far quicker");
+  app.add_flag("--linear", job.linear, "Fit on straight lines through the catalogs' values: far quicker");
+  app.add_option("--step", job.options.step, "The share of each constant over which --linear takes its slopes")
+      ->check(CLI::Range(1e-6, 0.9))
+      ->capture_default_str();
   app.add_flag("--forget", job.options.forget, "Start each constant from the middle of its bounds");
   app.add_option("--sample", job.sample, "Fit on at most this many rows of each source and GPU")
       ->check(CLI::PositiveNumber);

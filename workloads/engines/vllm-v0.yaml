@@ -6,8 +6,12 @@ scheduler:
     - {max_batch: 256, max_batch_tokens: 8192}  # the tokens are the model's longest sequence, for which this stands
   mixes: false
   chunks: false
-memory: {page: 16, usable: 0.9}
+memory: {page: 16, usable: 0.9, runtime: 0.25 GiB}
 graphs: {batch: 256}
+kernels:
+  launch_share: 1.01  # fit serving 0.2..3
+  decode_attention_time: 1.07  # fit serving 0.7..2.5
 host:
-  step: 2 ms  # fit serving 0.2..10
-  sequence: 50 us  # fit serving 5..400
+  step: 2.22 ms  # fit serving 0.02..5
+  sequence: 56.1 us  # fit serving 0.5..150
+  launch: 0.401 ms  # fit serving 0.05..1.5

@@ -13,7 +13,7 @@ double largest_of_draws(int draws) {
   return std::sqrt(2 * std::log(draws)) * (1 - 0.52 / std::pow(draws, 0.25) - 0.15 / draws);
 }
 
-/// Of the experts, after so many tokens of which each picks the share `picked`.
+/// Of the experts, after so many tokens of which each picks the share `picked`. Popularity has a gamma distribution.
 double touched_share(double picked, double tokens, double skew) {
   if (picked >= 1) {
     return 1;
@@ -31,11 +31,18 @@ LayerSetup with_expert_weights(LayerSetup setup) {
   return setup;
 }
 
+/// Split experts need every rank's tokens. So does nearly every group where a token picks as many experts as there are
+/// groups, and engines then gather all in place of sending each.
+bool holds_every_token(const LayerSetup& setup) {
+  return setup.recipe.served.attention_ranks == 1 || setup.sharding.expert_tensor > 1 ||
+         setup.sharding.expert <= setup.model.active_experts();
+}
+
 void add_chosen_experts(BlockBuilder& block) {
   const LayerSetup setup = with_expert_weights(block.setup());
   const Model& model = setup.model;
   const auto tokens = static_cast<double>(setup.tokens() * setup.recipe.served.pooled_batches);
-  const ExpertLoad load = fullest_expert_load(model, setup.sharding.expert, tokens, setup.recipe.served.skew);
+  const ExpertLoad load = fullest_expert_load(model, setup.sharding.expert, tokens, setup.recipe.served);
   const auto experts = static_cast<Count>(std::ceil(load.touched - 1e-9));
   const Count rows = std::max<Count>(1, std::llround(load.assignments / load.touched));
   const Count width = model.routed_width();
@@ -44,6 +51,11 @@ void add_chosen_experts(BlockBuilder& block) {
   BlockBuilder chosen(setup, Learning::none);
   add_two_matrices(chosen, {rows, width, 0, Split::none, experts}, {rows, inner, width, Split::none, experts});
   chosen.pointwise(load.assignments * setup.activations(1, width), Bytes(0));  // weighs and sums the results
+  if (holds_every_token(setup)) {
+    const double foreign = tokens * static_cast<double>(model.active_experts()) - load.assignments;
+    chosen.pointwise(setup.recipe.served.foreign_passes * foreign * setup.activations(1, 2 * width + 3 * inner),
+                     Bytes(0));
+  }
   Block written = chosen.finish();
   for (Op& op : written.forward) {
     auto& launch = std::get<Launch>(op);
@@ -56,7 +68,6 @@ void add_chosen_experts(BlockBuilder& block) {
   block.add_weights({.expert = static_cast<double>(held)}, false, 0);
 }
 
-/// Whole experts take each token from where it is. Split ones need every rank's tokens.
 void add_journey(BlockBuilder& block, bool returns) {
   const LayerSetup& setup = block.setup();
   const ServedRecipe& served = setup.recipe.served;
@@ -66,7 +77,7 @@ void add_journey(BlockBuilder& block, bool returns) {
   }
   const double narrowing = returns ? 1 : element_size(served.experts.matmul) / element_size(setup.recipe.wide);
   const Bytes own = narrowing * setup.activations(setup.tokens(), model.routed_width());
-  if (setup.sharding.expert_tensor > 1) {
+  if (holds_every_token(setup)) {
     const Operation operation = returns ? Operation::reduce_scatter : Operation::all_gather;
     block.forward({Exchange{Peers::expert, operation, served.attention_ranks * own}});
     return;
@@ -78,16 +89,17 @@ void add_journey(BlockBuilder& block, bool returns) {
 
 }  // namespace
 
-ExpertLoad fullest_expert_load(const Model& model, int groups, double tokens, double skew) {
+ExpertLoad fullest_expert_load(const Model& model, int groups, double tokens, const ServedRecipe& served) {
   const auto held = static_cast<double>(ceil_div(model.experts, groups));
   const auto active = static_cast<double>(model.active_experts());
   const double mean = tokens * active / groups;
-  const double variance = (mean + mean * mean * skew * skew / held) * (1 - 1.0 / groups);
+  const double variance = (mean + std::pow(mean * served.imbalance, 2) / held) * (1 - 1.0 / groups);
   const double assignments =
       std::clamp(mean + largest_of_draws(groups) * std::sqrt(variance), 1.0, tokens * std::min(active, held));
-  const double picked = active / static_cast<double>(model.experts);
-  const double touched = held * touched_share(picked, assignments / (picked * held), skew);
-  return {assignments, std::clamp(touched, std::max(1.0, assignments / tokens), assignments)};
+  const double share = touched_share(active / static_cast<double>(model.experts), tokens, served.skew);
+  const double touched =
+      held * share + largest_of_draws(groups) * std::sqrt(held * share * (1 - share) * (1 - 1.0 / groups));
+  return {assignments, std::min({std::max({touched, 1.0, assignments / tokens}), held, assignments})};
 }
 
 void add_served_experts(BlockBuilder& block) {

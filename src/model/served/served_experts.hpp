@@ -14,8 +14,7 @@ struct ExpertLoad {
   double touched = 0;  ///< experts with at least one, whose weights are read
 };
 
-/// The experts' popularity follows a gamma distribution whose deviation is `skew` times its mean.
-ExpertLoad fullest_expert_load(const Model& model, int groups, double tokens, double skew);
+ExpertLoad fullest_expert_load(const Model& model, int groups, double tokens, const ServedRecipe& served);
 
 void add_served_experts(BlockBuilder& block);
 

@@ -38,6 +38,8 @@ Keys keys_of(EngineMemory& memory) {
       key("kv_share", memory.kv_share, "The cache's share of what the others leave of that.").between(0.001, 1),
       key("runtime", memory.runtime, "What the engine itself holds on a GPU: its context, buffers and graphs.")
           .at_most(1e12),
+      key("communication", memory.communication, "What collectives add to that, where a stage has several GPUs.")
+          .at_most(1e12),
   };
 }
 
@@ -47,11 +49,19 @@ Keys keys_of(EngineKernels& kernels) {
       key("gemm_time", kernels.gemm_time, "A factor on the rest of a dense GEMM's time.").between(0.1, 100),
       key("expert_time", kernels.expert_time, "The same for the experts' grouped GEMMs.").between(0.1, 100),
       key("packed_time", kernels.packed_time, "A further factor where a GEMM unpacks its weights.").between(0.1, 100),
+      key("narrow_reads", kernels.narrow_reads, "A factor on the time to read weights of under 8 bits.")
+          .between(0.5, 4),
+      key("expert_passes", kernels.expert_passes,
+          "Traffic of sorting, casting and summing around the experts, over the least.")
+          .between(0.1, 100),
       key("routing", kernels.routing, "What sorting tokens by expert adds to a layer, however few they are.")
           .at_most(1),
       key("expert_skew", kernels.expert_skew,
-          "How unevenly tokens choose experts: the deviation of their popularity over its mean. 0 for a perfect "
-          "balancer.")
+          "How alike the tokens of a small batch choose: the deviation of the experts' popularity in it, over its "
+          "mean.")
+          .between(0, 3),
+      key("expert_imbalance", kernels.expert_imbalance,
+          "The same for the load that a large batch puts on an expert. 0 for a perfect balancer.")
           .between(0, 3),
       key("attention_time", kernels.attention_time, "A factor on attention over prompts.").between(0.1, 100),
       key("decode_attention_time", kernels.decode_attention_time, "A factor on attention over a paged cache.")
@@ -60,6 +70,24 @@ Keys keys_of(EngineKernels& kernels) {
           "Traffic of norms, activations and casts, over that of one kernel for each.")
           .between(0.1, 100),
       key("sampling_passes", kernels.sampling_passes, "Passes over the logits, at 32 bits.").between(0.1, 1000),
+  };
+}
+
+Keys keys_of(EngineArchitecture& architecture) {
+  return {
+      key("least_rows", architecture.least_rows,
+          "The rows that a GEMM's math is padded to; half as many where it unpacks its weights. 0 for none.")
+          .between(0, 256),
+      key("least_queries", architecture.least_queries,
+          "The queries on one key head that attention's math is padded to in decoding.")
+          .between(0, 256),
+      key("foreign_passes", architecture.foreign_passes,
+          "Where a GPU holds every token: passes over the buffers of those that chose other groups' experts.")
+          .between(0, 100),
+      key("launch_share", architecture.launch_share, "A factor on `kernels.launch_share`.").between(0, 100),
+      key("gemm_time", architecture.gemm_time, "A factor on every GEMM's time.").between(0.1, 100),
+      key("attention_time", architecture.attention_time, "A factor on all attention.").between(0.1, 100),
+      key("peer_efficiency", architecture.peer_efficiency, "A factor on `communication.efficiency`.").between(0.01, 2),
   };
 }
 
@@ -120,6 +148,7 @@ Keys keys_of(ServingEngine& engine) {
       key("scheduler", engine.scheduler, "How it chooses each step."),
       key("memory", engine.memory, "How it divides a GPU's memory."),
       key("kernels", engine.kernels, "How its kernels compare with the GPU's model."),
+      key("architectures", engine.architectures, "How they differ, by the `architecture` of a GPU."),
       key("graphs", engine.graphs, "The steps that it replays as CUDA graphs."),
       key("host", engine.host, "The CPU's work."),
       key("communication", engine.communication, "Its own collectives and transfers."),

@@ -60,7 +60,7 @@ Keys keys_of(Serving& serving) {
           .by_default("bf16, or on older GPUs fp16")
           .notable(),
       key("dense_precision", serving.dense_precision, "In a model with experts, of all its other matrices.")
-          .by_default("`precision`, but 16 bits beside 4-bit experts")
+          .by_default("`precision`, but 16 bits beside experts in fp4")
           .notable(),
       key("kv_precision", serving.kv_precision, "Of the cache.").by_default("16 bits").notable(),
       key("parallel", serving.parallel, "How one replica is spread over its GPUs."),

@@ -23,6 +23,30 @@ void run_loads(std::vector<WeightedRun>& runs, const server::Cell& cell, const s
   }
 }
 
+/// Users who all began at once would stay in waves that real ones do not have. On the way to a steady state they join a
+/// little faster than their prompts can run one by one. Where prompts go first, requests start to decode together
+/// however they arrive, so the waves are real.
+Seconds gap_between_users(const server::Deployment& deployment) {
+  const Serving& serving = deployment.job().serving;
+  if (!serving.engine.scheduler.mixes && !serving.prefill) {
+    return Seconds(0);
+  }
+  const auto input = static_cast<double>(serving.input.value());
+  const double tokens = std::max(1.0, input * (1 - serving.prefix_hits));
+  Hertz rate;
+  for (const server::Pool& pool : deployment.pools()) {
+    if (pool.policy.role != server::Role::decode) {
+      const double chunk = std::min(tokens, static_cast<double>(pool.policy.max_tokens));
+      const Seconds step = pool.times->time({.prompts = 1,
+                                             .prompt_tokens = chunk,
+                                             .scores = chunk * (input - tokens / 2),
+                                             .all_prompt_tokens = chunk * pool.policy.ranks});
+      rate += pool.replicas * pool.policy.ranks * pool.policy.stages * chunk / tokens / step;
+    }
+  }
+  return 0.9 / rate;
+}
+
 ServingResult with_log(ServingResult result, std::vector<WeightedRun>& runs, const ServingOptions& options) {
   if (options.most_logged > 0) {
     result.log = std::move(runs.front().run);
@@ -48,8 +72,12 @@ ServingResult bisect(double good, ServingResult best, double bad, double least_g
 
 }  // namespace
 
-ModelServer::ModelServer(const Fabric& fabric, const ServingJob& job, const std::optional<Correction>& correction)
-    : deployment_(fabric, job, correction ? correction->factor : 1) {}
+SharedKernels shared_kernels(const Fabric& fabric) { return std::make_shared<layers::KernelTimer>(fabric, true); }
+
+ModelServer::ModelServer(const Fabric& fabric, const ServingJob& job, const std::optional<Correction>& correction,
+                         SharedKernels kernels)
+    : deployment_(fabric, job, correction ? correction->factor : 1,
+                  kernels ? std::move(kernels) : shared_kernels(fabric)) {}
 
 Serving ModelServer::serving() const {
   Serving serving = deployment_.job().serving;
@@ -97,9 +125,11 @@ ServingResult ModelServer::run_closed(const ServingLoad& load, const ServingOpti
   const Count users = load.concurrency.value();
   const Count seed = deployment_.fabric().cluster().seed.value_or(0);
   std::vector<WeightedRun> runs;
-  run_loads(runs, deployment_.cell(cells, load.requests != users),
-            server::closed_loads(deployment_.job().serving, users, load.requests, cells, seed), options, 1,
-            options.progress);
+  std::vector<DealtLoad> loads = server::closed_loads(deployment_.job().serving, users, load.requests, cells, seed);
+  for (DealtLoad& dealt : loads) {
+    dealt.load.ramp = load.requests ? Seconds(0) : cells * gap_between_users(deployment_);
+  }
+  run_loads(runs, deployment_.cell(cells, load.requests != users), loads, options, 1, options.progress);
   return with_log(outcome_of(deployment_, runs, !load.requests), runs, options);
 }
 

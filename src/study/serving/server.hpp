@@ -13,12 +13,17 @@ struct ServingOptions {
   Progress progress;
 };
 
+/// The times of kernels on a fabric. Servers on it that one thread runs may share them.
+using SharedKernels = std::shared_ptr<layers::KernelTimer>;
+SharedKernels shared_kernels(const Fabric& fabric);
+
 /// A serving job on a fabric, which must outlive it. Each size of step is timed once, so after the first, a load costs
 /// only its scheduling. For one thread; threads may share the fabric.
 class ModelServer {
  public:
   /// Throws an InputError, naming the key, for a job that cannot run there. One that does not fit in memory can.
-  ModelServer(const Fabric& fabric, const ServingJob& job, const std::optional<Correction>& correction = {});
+  ModelServer(const Fabric& fabric, const ServingJob& job, const std::optional<Correction>& correction = {},
+              SharedKernels kernels = {});
 
   const server::Deployment& deployment() const { return deployment_; }
   /// The job's keys with their defaults, fit to be written out.

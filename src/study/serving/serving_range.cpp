@@ -26,7 +26,9 @@ std::vector<std::string> unchecked_in(const server::Deployment& deployment) {
 
 ServingSpreads serving_spreads(const server::Deployment& deployment, const ServingResult& result) {
   const EngineChecks& checked = deployment.job().serving.engine.checked;
-  const double unchecked = checked.unchecked_spread * std::sqrt(static_cast<double>(unchecked_in(deployment).size()));
+  double unchecked = checked.unchecked_spread * std::sqrt(static_cast<double>(unchecked_in(deployment).size()));
+  const auto doubt = [](const server::Pool& pool) { return pool.gpu->evidence.spread; };
+  unchecked = std::hypot(unchecked, doubt(*std::ranges::max_element(deployment.pools(), {}, doubt)));
   const double steps = std::hypot(checked.spread, unchecked);
   // At a given rate, slower steps also make batches larger and queues longer.
   constexpr double fullest = 0.85;

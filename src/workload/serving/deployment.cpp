@@ -43,8 +43,9 @@ Count Pool::holds(Count length) const {
   return policy.ranks * static_cast<Count>(std::clamp(in_cache, 1.0, static_cast<double>(policy.max_batch)));
 }
 
-Deployment::Deployment(const Fabric& fabric, const ServingJob& job, double factor)
-    : fabric_(fabric), job_(job), planner_(fabric), timer_(fabric) {
+Deployment::Deployment(const Fabric& fabric, const ServingJob& job, double factor,
+                       std::shared_ptr<layers::KernelTimer> timer)
+    : fabric_(fabric), job_(job), planner_(fabric), timer_(std::move(timer)) {
   check_serving(job);
   job_.serving =
       with_defaults(job, std::ranges::min(fabric.gpu_kinds(), {}, [](const Gpu& gpu) { return gpu.memory.size; }));
@@ -68,7 +69,7 @@ void Deployment::add_pools(Role role, const std::vector<ReplicaRanks>& replicas,
     const ReplicaMemory memory = replica_memory(setup, gpu.memory.size);
     pools_.push_back(
         {setup, static_cast<int>(alike.replicas.size()), &gpu, memory, policy_of(setup, memory),
-         std::make_unique<StepTimes>(fabric_, planner_, timer_, setup, alike.gpus, alike.replicas, factor)});
+         std::make_unique<StepTimes>(fabric_, planner_, *timer_, setup, alike.gpus, alike.replicas, factor)});
   }
 }
 

@@ -24,7 +24,7 @@ struct Pool {
 class Deployment {
  public:
   /// Throws an InputError, naming the key, for a job that cannot run there. `factor` corrects every step's time.
-  Deployment(const Fabric& fabric, const ServingJob& job, double factor);
+  Deployment(const Fabric& fabric, const ServingJob& job, double factor, std::shared_ptr<layers::KernelTimer> timer);
   Deployment(const Deployment&) = delete;
   Deployment& operator=(const Deployment&) = delete;
 
@@ -49,7 +49,7 @@ class Deployment {
   const Fabric& fabric_;
   ServingJob job_;
   TrafficPlanner planner_;
-  layers::KernelTimer timer_;
+  std::shared_ptr<layers::KernelTimer> timer_;
   std::deque<Pool> pools_;
   std::optional<KvTransfers> transfers_;
   int failed_gpus_ = 0;

@@ -50,6 +50,10 @@ ReplicaMemory stage_memory(const ReplicaSetup& setup, const layers::Network& net
   memory.weights += stage == 0 ? network.at(0).weights.all.total() * wide : Bytes(0);
   if (stage + 1 == stages) {
     memory.weights += network.at(model.layers + 1).weights.all.total() * wide;
+    // The logits of a full batch, and their probabilities.
+    const Count sampled = std::min(setup.serving.max_batch.value(), setup.max_batch_tokens);
+    memory.activations = std::max(
+        memory.activations, 2 * static_cast<double>(sampled * model.vocab) * fabricsim::element_size(Precision::fp32));
     if (setup.drafts() > 0) {
       add_layer(model.layers - 1);
     }
@@ -80,7 +84,7 @@ ReplicaMemory replica_memory(const ReplicaSetup& setup, Bytes capacity) {
   for (int stage = 0; stage < setup.parallel.pipeline; ++stage) {
     ReplicaMemory& memory = stages.emplace_back(stage_memory(setup, network, stage));
     memory.capacity = capacity;
-    memory.activations += engine.runtime;
+    memory.activations += engine.runtime + (setup.parallel.stage_gpus() > 1 ? engine.communication : Bytes(0));
     const Bytes left = (serving.kv_share ? 1 : engine.usable) * capacity - memory.weights - memory.activations;
     memory.cache = left > Bytes(0) ? serving.kv_share.value_or(engine.kv_share) * left : left;
     memory.needed = memory.sizes.of(length);

@@ -48,7 +48,9 @@ ReplicaSetup replica_setup(const ServingJob& filled, Role role, const Gpu& gpu) 
   recipe.served = {.weight_size = dense.size,
                    .experts = stored_weights(format, gpu, wide),
                    .attention_ranks = parallel.attention_data,
-                   .skew = serving.engine.kernels.expert_skew};
+                   .skew = serving.engine.kernels.expert_skew,
+                   .imbalance = serving.engine.kernels.expert_imbalance,
+                   .foreign_passes = serving.engine.on(gpu.architecture).foreign_passes};
   // A cast reads a wide tensor and writes one narrow one, where training writes two.
   recipe.kernels.cast_passes = 0.75;
   return {.model = filled.model,

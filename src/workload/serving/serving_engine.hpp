@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -29,19 +30,34 @@ struct EngineMemory {
   double usable = 1;
   double kv_share = 1;
   Bytes runtime;
+  Bytes communication;
 };
 
 struct EngineKernels {
   double launch_share = 1;
   double gemm_time = 1;
   double packed_time = 1;
+  double narrow_reads = 1;
   double expert_time = 1;
   Seconds routing;
+  double expert_passes = 1;
   double expert_skew = 0;
+  double expert_imbalance = 0;
   double attention_time = 1;
   double decode_attention_time = 1;
   double pointwise_passes = 1;
   double sampling_passes = 1;
+};
+
+/// How an architecture's kernels differ from those.
+struct EngineArchitecture {
+  Count least_rows = 0;
+  Count least_queries = 0;
+  double foreign_passes = 0;
+  double launch_share = 1;
+  double gemm_time = 1;
+  double attention_time = 1;
+  double peer_efficiency = 1;
 };
 
 struct EngineGraphs {
@@ -80,10 +96,16 @@ struct ServingEngine {
   EngineScheduler scheduler;
   EngineMemory memory;
   EngineKernels kernels;
+  std::map<std::string, EngineArchitecture> architectures;
   EngineGraphs graphs;
   EngineHost host;
   EngineCommunication communication;
   EngineChecks checked;
+
+  EngineArchitecture on(const std::string& architecture) const {
+    const auto found = architectures.find(architecture);
+    return found == architectures.end() ? EngineArchitecture{} : found->second;
+  }
 };
 
 }  // namespace fabricsim

@@ -126,7 +126,7 @@ Serving with_defaults(const ServingJob& job, const Gpu& gpu) {
   const WeightFormat precision = serving.precision.value_or(wide);
   serving.precision = precision;
   if (job.model.experts > 0) {
-    serving.dense_precision = serving.dense_precision.value_or(precision >= WeightFormat::fp4 ? wide : precision);
+    serving.dense_precision = serving.dense_precision.value_or(precision == WeightFormat::fp4 ? wide : precision);
   }
   const bool in_bf16 = has_bf16 && precision != WeightFormat::fp16;
   serving.kv_precision = serving.kv_precision.value_or(in_bf16 ? CacheFormat::bf16 : CacheFormat::fp16);

@@ -32,9 +32,7 @@ class CellRunner {
   }
 
   CellRun run() && {
-    for (Count user = 0; user < std::max<Count>(load_.users, 1); ++user) {
-      issue();
-    }
+    join(load_.ramp > Seconds(0) ? 1 : std::max<Count>(load_.users, 1), Seconds(0));
     for (Count count = 1; ended_ < load_.measured; ++count) {
       const Event event = events_.top();
       events_.pop();
@@ -89,12 +87,18 @@ class CellRunner {
     return id >= load_.first_measured && id < load_.first_measured + load_.measured;
   }
 
-  void issue() {
+  void issue(Seconds time) {
     if (const auto id = static_cast<RequestId>(requests_.size()); id < load_.requests) {
       Served& request = requests_.emplace_back(Served{load_.request(id)});
-      request.arrival = load_.users > 0 ? now_ : request.arrival;
+      request.arrival = load_.users > 0 ? time : request.arrival;
       sender_ranks_.push_back(0);
       events_.push({request.arrival, Kind::arrives, id});
+    }
+  }
+
+  void join(Count users, Seconds time) {
+    for (Count user = 0; user < users; ++user, ++joined_) {
+      issue(time);
     }
   }
 
@@ -113,18 +117,23 @@ class CellRunner {
     return {.kind = Kind::reaches, .id = id, .station = index, .rank = stations_[index].replica.assign()};
   }
 
+  Seconds front_end_time(RequestId id) const {
+    return cell_.per_request + static_cast<double>(requests_[id].input) * cell_.per_token;
+  }
+
   void arrive(RequestId id) {
     is_measuring_ = is_measuring_ || is_measured(id);
     ++present_;
     Event event = route(id, false);
     sender_ranks_[id] = event.rank;
     Seconds& free = stations_[event.station].front_end_free[event.rank];
-    free = std::max(free, now_ + cell_.latency) + cell_.per_request +
-           static_cast<double>(requests_[id].input) * cell_.per_token;
+    free = std::max(free, now_ + cell_.latency) + front_end_time(id);
     event.time = free;
     events_.push(event);
     if (load_.users == 0) {
-      issue();
+      issue(now_);
+    } else if (joined_ < load_.users) {
+      join(1, now_ + load_.ramp);
     }
   }
 
@@ -139,7 +148,7 @@ class CellRunner {
     for (const auto& [index, rank] : {std::pair{from, sender_ranks_[id]}, {event.station, event.rank}}) {
       Station& station = stations_[index];
       const Seconds lost = station.replica.link_share() * alone;
-      station.replica.delay(lost);
+      station.replica.delay(rank, lost);
       station.link_free[rank] = std::max(station.link_free[rank], now_) + alone + lost;
       event.time = std::max(event.time, station.link_free[rank]);
     }
@@ -149,6 +158,8 @@ class CellRunner {
     if (run_.transfers.size() < options_.most_logged) {
       run_.transfers.push_back({from, event.station, now_, event.time});
     }
+    // The router hands the request to a second front end.
+    event.time += cell_.latency + front_end_time(id);
     events_.push(event);
   }
 
@@ -170,7 +181,8 @@ class CellRunner {
       --present_;
       ended_ += is_measured(id) ? 1 : 0;
       if (load_.users > 0) {
-        issue();
+        issue(now_);
+        join(load_.users - joined_, now_);
       }
     }
     events_.push({.time = now_, .station = index});
@@ -207,6 +219,7 @@ class CellRunner {
   std::vector<RequestId> left_;
   Seconds now_;
   Seconds shared_free_;
+  Count joined_ = 0;
   Count present_ = 0;
   Count ended_ = 0;
   bool is_measuring_ = false;

@@ -41,6 +41,7 @@ struct CellLoad {
   /// The run ends when these have.
   Count first_measured = 0;
   Count measured = 0;
+  Seconds ramp;  ///< from one user's first request to the next one's, until a request has ended
 };
 
 struct LoggedTransfer {

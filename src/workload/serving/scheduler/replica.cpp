@@ -13,7 +13,8 @@ Replica::Replica(const Policy& policy, StepClock& clock, std::vector<Served>& re
       every_step_(every_step),
       ranks_(policy.ranks, Batcher(policy, requests)),
       plans_(policy.ranks),
-      assigned_(policy.ranks) {}
+      assigned_(policy.ranks),
+      delays_(policy.ranks) {}
 
 int Replica::assign() {
   const auto fewest = std::ranges::min_element(assigned_);
@@ -89,13 +90,14 @@ void Replica::choose_length(const StepShape& first) {
 
 void Replica::start(Seconds now) {
   plan(now);
+  delay_ = std::ranges::max(delays_);
+  std::ranges::fill(delays_, Seconds(0));
   const StepShape first = shape_at(0);
   if (first.decodes + first.prompts == 0) {
     steps_ = 0;
-    delay_ = Seconds(0);
     return;
   }
-  start_ = now;
+  start_ = now + delay_;
   first_time_ = clock_->time(first);
   slope_ = Seconds(0);
   if (every_step_ || steps_ == 1) {
@@ -103,7 +105,6 @@ void Replica::start(Seconds now) {
   } else {
     choose_length(first);
   }
-  start_ += std::exchange(delay_, Seconds(0));
 }
 
 LoggedRun Replica::finish(Tally* tally, std::vector<RequestId>& left) {
@@ -129,7 +130,7 @@ LoggedRun Replica::finish(Tally* tally, std::vector<RequestId>& left) {
     assigned_[index] -= std::ssize(left) - before;
   }
   if (tally != nullptr) {
-    const Seconds time = run.end - run.start;
+    const Seconds time = delay_ + run.end - run.start;
     if (middle.prompts > 0) {
       tally->prefill.add(middle, 1);
       tally->prefilling += time;

@@ -15,8 +15,8 @@ class Replica {
   int assign();
   /// Cuts the present run short, where the request could join a step of it.
   void receive(RequestId id, int rank, Seconds now);
-  /// Makes the next step longer.
-  void delay(Seconds time) { delay_ += time; }
+  /// Makes the next step wait for a rank.
+  void delay(int rank, Seconds time) { delays_[rank] += time; }
 
   /// Plans a run, unless there is nothing to do.
   void start(Seconds now);
@@ -51,8 +51,9 @@ class Replica {
   std::vector<Count> assigned_;
   std::deque<Pending> pending_;
   Count steps_done_ = 0;
-  Seconds delay_;
+  std::vector<Seconds> delays_;
 
+  Seconds delay_;  ///< before the present run
   Seconds start_;
   Count steps_ = 0;
   Seconds first_time_;

@@ -38,7 +38,7 @@ Bandwidth shared_rate(const Fabric& fabric, std::span<const LinkLoad> loads, std
   return least;
 }
 
-ExchangeTimer::ExchangeTimer(const Fabric& fabric, TrafficPlanner& planner, const EngineCommunication& engine,
+ExchangeTimer::ExchangeTimer(const Fabric& fabric, TrafficPlanner& planner, const ServingEngine& engine,
                              const ServingParallel& parallel, std::span<const ReplicaRanks> replicas)
     : fabric_(fabric), planner_(planner), engine_(engine) {
   const Count stage = parallel.stage_gpus();
@@ -71,7 +71,9 @@ ExchangeTimer::Family ExchangeTimer::family_of(std::vector<std::vector<Rank>> gr
     const Bottleneck tightest = planner_.bottleneck(group, traffic.phases.front().pattern);
     const LinkKind kind = fabric_.healthy_link(tightest.link).kind;
     if (kind == LinkKind::nvlink || kind == LinkKind::nvlink_uplinks) {
-      family.peer_rate = tightest.rate * engine_.efficiency;
+      const Gpu& gpu = fabric_.gpu_kinds()[fabric_.gpu_kind(group.front())];
+      family.peer_rate =
+          tightest.rate * engine_.communication.efficiency * engine_.on(gpu.architecture).peer_efficiency;
     }
   }
   return family;
@@ -108,7 +110,9 @@ Seconds ExchangeTimer::own_kernel_time(const Family& family, const layers::Excha
     return never;
   }
   const auto ranks = static_cast<double>(family.groups.front().size());
-  const auto stage = [&](Bytes from_each) { return engine_.latency + (ranks - 1) * from_each / *family.peer_rate; };
+  const auto stage = [&](Bytes from_each) {
+    return engine_.communication.latency + (ranks - 1) * from_each / *family.peer_rate;
+  };
   if (exchange.operation == Operation::all_reduce) {
     return std::min(stage(exchange.size), 2 * stage(exchange.size / ranks));
   }
@@ -117,7 +121,7 @@ Seconds ExchangeTimer::own_kernel_time(const Family& family, const layers::Excha
   }
   // A token goes once to each GPU that wants it, after the ranks have traded their counts.
   const double experts = exchange.routing->experts;
-  return engine_.latency + stage(exchange.size / experts * (1 - std::pow(1 - 1 / ranks, experts)));
+  return engine_.communication.latency + stage(exchange.size / experts * (1 - std::pow(1 - 1 / ranks, experts)));
 }
 
 Seconds ExchangeTimer::dispatch_time(Family& family, Collective collective) {

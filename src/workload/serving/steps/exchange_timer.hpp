@@ -21,7 +21,7 @@ Bandwidth shared_rate(const Fabric& fabric, std::span<const LinkLoad> loads, std
 /// The times of the exchanges of replicas that are placed alike. All of them cross the network at once.
 class ExchangeTimer {
  public:
-  ExchangeTimer(const Fabric& fabric, TrafficPlanner& planner, const EngineCommunication& engine,
+  ExchangeTimer(const Fabric& fabric, TrafficPlanner& planner, const ServingEngine& engine,
                 const ServingParallel& parallel, std::span<const ReplicaRanks> replicas);
 
   /// By the engine's own kernels or the library's, whichever is faster.
@@ -45,7 +45,7 @@ class ExchangeTimer {
 
   const Fabric& fabric_;
   TrafficPlanner& planner_;
-  const EngineCommunication& engine_;
+  const ServingEngine& engine_;
   Family tensor_;
   Family stage_;
   std::vector<Family> sends_;

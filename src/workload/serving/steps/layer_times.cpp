@@ -45,7 +45,8 @@ void LayerTimes::add_program(StepParts& parts, const layers::Program& program, S
   Bytes fused;
   const auto run_fused = [&] {
     if (fused > Bytes(0)) {
-      const double passes = setup_.serving.engine.kernels.pointwise_passes;
+      const EngineKernels& engine = setup_.serving.engine.kernels;
+      const double passes = scope == Scope::routed ? engine.expert_passes : engine.pointwise_passes;
       parts[part_of(scope, true)] += times * kernels_.pass_time(passes * std::exchange(fused, Bytes(0)));
     }
   };

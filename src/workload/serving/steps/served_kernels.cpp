@@ -17,31 +17,39 @@ std::optional<Bytes> traffic_of(const layers::Launch& launch) {
   return std::nullopt;
 }
 
-Seconds ServedKernels::scaled(const Kernel& kernel, double times) {
-  Seconds longest;
-  for (const int kind : gpus_.kinds) {
-    const Seconds launch = fabric_.gpu_kinds()[kind].libraries.launch;
-    const Seconds work = timer_.time({kernel}, kind, {}).time - launch;
-    longest = std::max(longest, times * work + setup_.serving.engine.kernels.launch_share * launch);
+Seconds ServedKernels::time_on(const Gpu& gpu, int kind, const layers::Launch& launch, bool decodes) {
+  const EngineKernels& engine = setup_.serving.engine.kernels;
+  const EngineArchitecture own = setup_.serving.engine.on(gpu.architecture);
+  Kernel kernel = launch.kernel;
+  double times = launch.times;
+  if (auto* gemm = std::get_if<Gemm>(&kernel)) {
+    const Bytes operand = fabricsim::element_size(gemm->precision);
+    const Bytes weight = gemm->weight_size.value_or(operand);
+    const bool unpacks = weight < operand;
+    gemm->weight_size = weight * (weight < Bytes(1) ? engine.narrow_reads : 1);
+    if (const Count rows = own.least_rows / (unpacks ? 2 : 1); gemm->m <= rows) {
+      gemm->tile_m = rows;
+    }
+    times *= own.gemm_time * (unpacks ? engine.packed_time : 1) *
+             (launch.scope == layers::Scope::routed ? engine.expert_time : engine.gemm_time);
+  } else if (!std::holds_alternative<Elementwise>(kernel)) {
+    if (auto* attention = std::get_if<Attention>(&kernel)) {
+      const Count padded = decodes && attention->softmax ? own.least_queries / attention->sequence : 0;
+      attention->heads = std::max(attention->heads, attention->kv_heads * padded);
+      attention->cached_size = std::min(setup_.cached_size, fabricsim::element_size(attention->precision));
+    }
+    times *= own.attention_time * (decodes ? engine.decode_attention_time : engine.attention_time);
   }
-  return longest / gpus_.speed;
+  const Seconds work = timer_.time({kernel}, kind, {}).time - gpu.libraries.launch;
+  return times * work + engine.launch_share * own.launch_share * gpu.libraries.launch;
 }
 
-Seconds ServedKernels::pass_time(Bytes traffic) { return scaled(Elementwise{traffic}, 1); }
-
 Seconds ServedKernels::time(const layers::Launch& launch, bool decodes) {
-  const EngineKernels& engine = setup_.serving.engine.kernels;
-  if (const auto* gemm = std::get_if<Gemm>(&launch.kernel)) {
-    const Bytes operand = fabricsim::element_size(gemm->precision);
-    const double unpacking = gemm->weight_size.value_or(operand) < operand ? engine.packed_time : 1;
-    const double library = launch.scope == layers::Scope::routed ? engine.expert_time : engine.gemm_time;
-    return scaled(*gemm, launch.times * library * unpacking);
+  Seconds longest;
+  for (const int kind : gpus_.kinds) {
+    longest = std::max(longest, time_on(fabric_.gpu_kinds()[kind], kind, launch, decodes));
   }
-  Kernel kernel = launch.kernel;
-  if (auto* attention = std::get_if<Attention>(&kernel)) {
-    attention->cached_size = std::min(setup_.cached_size, fabricsim::element_size(attention->precision));
-  }
-  return scaled(kernel, launch.times * (decodes ? engine.decode_attention_time : engine.attention_time));
+  return longest / gpus_.speed;
 }
 
 }  // namespace fabricsim::server

@@ -21,14 +21,12 @@ class ServedKernels {
   ServedKernels(const Fabric& fabric, layers::KernelTimer& timer, const ReplicaSetup& setup, ReplicaGpus gpus)
       : fabric_(fabric), timer_(timer), setup_(setup), gpus_(std::move(gpus)) {}
 
-  /// Of a GEMM, attention or a recurrence.
   Seconds time(const layers::Launch& launch, bool decodes = false);
   /// Of one kernel that reads and writes so much.
-  Seconds pass_time(Bytes traffic);
+  Seconds pass_time(Bytes traffic) { return time({Elementwise{traffic}}); }
 
  private:
-  /// With its work, apart from its launch, taken `times` times.
-  Seconds scaled(const Kernel& kernel, double times);
+  Seconds time_on(const Gpu& gpu, int kind, const layers::Launch& launch, bool decodes);
 
   const Fabric& fabric_;
   layers::KernelTimer& timer_;

@@ -31,7 +31,7 @@ StepTimes::StepTimes(const Fabric& fabric, TrafficPlanner& planner, layers::Kern
                      const ReplicaSetup& setup, const ReplicaGpus& gpus, std::span<const ReplicaRanks> replicas,
                      double factor)
     : setup_(setup),
-      exchanges_(fabric, planner, setup.serving.engine.communication, setup.parallel, replicas),
+      exchanges_(fabric, planner, setup.serving.engine, setup.parallel, replicas),
       layers_(setup_, ServedKernels(fabric, timer, setup_, gpus), exchanges_),
       factor_(factor) {}
 
