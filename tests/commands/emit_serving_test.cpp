@@ -12,9 +12,7 @@ namespace {
 using testing::Contains;
 using testing::HasSubstr;
 using testing::IsSupersetOf;
-using testing::Key;
 using testing::Not;
-using testing::Pair;
 
 /// An option and its value, which is empty for a flag.
 using EngineOptions = std::map<std::string, std::string>;
@@ -111,8 +109,8 @@ TEST(EmitServing, SglangGetsACommandForEachRoleWithLimitsForAllRanks) {
 TEST(EmitServing, VllmSpansNodesByAttentionRanksOrByStages) {
   const Json wide = emitted_for_serving("serve-deepseek-v3-h800", "vllm");
   const EngineOptions decode = options_received(wide, "vllm").at(1);
-  EXPECT_THAT(decode, Contains(Pair("--data-parallel-size-local", "8")));
-  EXPECT_THAT(decode, Not(Contains(Key("--nnodes"))));
+  EXPECT_THAT(decode, Contains(testing::Pair("--data-parallel-size-local", "8")));
+  EXPECT_THAT(decode, Not(Contains(testing::Key("--nnodes"))));
   EXPECT_EQ(Json::parse(decode.at("--kv-transfer-config"))["kv_connector"], "NixlConnector");
   EXPECT_THAT(wide["cautions"].dump(), HasSubstr("set serving.engine to vllm"));
   const Json deep =
@@ -126,7 +124,7 @@ TEST(EmitServing, NamesWhatTheToolCannotStart) {
       emitted_for_serving("serve-llama-3-70b", "vllm", {"model=gpt-oss-20b", "serving.parallel.expert=2"});
   EXPECT_THAT(split["launch_obstacles"].dump(), HasSubstr("not in 2 groups"));
   EXPECT_THAT(run_fabricsim({"plan", "serve-llama-3-70b", "--emit", "megatron"}).errors, HasSubstr("vllm or sglang"));
-  EXPECT_THAT(run_fabricsim({"simulate", "llama-3-8b", "--emit", "vllm"}).errors, HasSubstr("no `serving`"));
+  EXPECT_THAT(run_fabricsim({"simulate", "llama-3-70b", "--emit", "vllm"}).errors, HasSubstr("no `serving`"));
 }
 
 }  // namespace

@@ -12,7 +12,8 @@ class ServingStudies : public testing::Test {
  protected:
   std::string job(const std::string& serving, const std::string& name = "job.yaml",
                   const std::string& cluster = "{node: dgx-h100}") const {
-    return folder_.write(name, "cluster: " + cluster + "\nmodel: llama-3-8b\nserving: " + serving + "\n");
+    // With a seed, random arrivals are drawn only once.
+    return folder_.write(name, "seed: 1\ncluster: " + cluster + "\nmodel: llama-3-8b\nserving: " + serving + "\n");
   }
   /// With a load, or other keys.
   std::string chat(const std::string& more, const std::string& name = "job.yaml",
@@ -74,14 +75,17 @@ TEST_F(ServingStudies, SizeCarriesTheRateOnItsNodesAndPricesItsTokens) {
   // 90 requests of 200 tokens in a second; a DGX H100 is rated at 1.82 x 8 x 700 W, draws 82% and has a PUE of 1.58.
   const double seconds = 1e6 / (90 * 200);
   EXPECT_NEAR(size["cost_per_million_tokens_usd"].get<double>() / (2 * 8 * nodes * seconds / 3600), 1, 0.01);
-  const double watts = 1.58 * (0.82 * 1.82 * 8 * 700 * nodes);
-  EXPECT_THAT(size["energy_per_million_tokens_j"].get<double>() / (watts * seconds),
-              testing::AllOf(testing::Gt(0.99), testing::Lt(1.15)));
+  const double of_nodes = 1.58 * 0.82 * 1.82 * 8 * 700 * nodes;
+  const double of_network = 1.58 * size["network_power_w"].get<double>();
+  EXPECT_THAT(size["energy_per_million_tokens_j"].get<double>() / seconds,
+              testing::AllOf(testing::Gt(of_nodes), testing::Lt(of_nodes + of_network)));
   EXPECT_FALSE(size["assumed"].contains("failures.gpu_mtbf"));
 }
 
 TEST_F(ServingStudies, ALightLoadNeedsAPartOfOneNode) {
-  const Json size = answer({"size", chat("rate: 0.5"), "--fix", "parallel,prefill"});
+  const std::string own = chat("rate: 0.5");
+  const Json size = answer({"size", own, "--fix", "parallel,prefill", "--set", "seed=null"});
+  EXPECT_EQ(size["ttft_s"], answer({"simulate", own, "--set", "seed=null"})["ttft_s"]);
   EXPECT_EQ(size["nodes"], 1);
   EXPECT_EQ(size["needed_gpus"], 1);
   EXPECT_TRUE(size["cost_per_million_tokens_usd"].is_null());
@@ -139,8 +143,8 @@ TEST_F(ServingStudies, WhatBelongsToTrainingIsRefusedByName) {
   EXPECT_THAT(refusal({"plan", own, "--fix", "zero"}), HasSubstr("attention_data"));
   EXPECT_THAT(refusal({"plan", own, "--batch-tolerance", "5%"}), HasSubstr("--batch-tolerance"));
   EXPECT_THAT(refusal({"plan", job("{input: 10}", "short.yaml")}), HasSubstr("serving.output"));
-  EXPECT_THAT(refusal({"compare", own, "llama-3-8b"}), HasSubstr("jobs of one kind"));
-  EXPECT_THAT(refusal({"compare", "llama-3-8b", own}), HasSubstr("jobs of one kind"));
+  EXPECT_THAT(refusal({"compare", own, "llama-3-70b"}), HasSubstr("jobs of one kind"));
+  EXPECT_THAT(refusal({"compare", "llama-3-70b", own}), HasSubstr("jobs of one kind"));
 }
 
 }  // namespace

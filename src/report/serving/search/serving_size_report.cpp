@@ -19,8 +19,8 @@ std::string no_size_sentence(const ServingSizing& sizing) {
     return shortfall_sentence(sizing.shortfall);
   }
   const ServingResult& result = sizing.shortfall.closest.value().result;
-  return fmt::format("No cluster of up to {} carries {}{}. Raise {}. {}", counted(sizing.most_gpus, "GPU"),
-                     load_phrase(result), result.overloaded ? "" : " within the limits", argument("max-gpus"),
+  return fmt::format("No cluster of up to {} carries {}{}. {}", counted(sizing.most_gpus, "GPU"), load_phrase(result),
+                     result.overloaded ? "" : " within the limits",
                      result.overloaded ? fmt::format("The most is {} requests/s, however long users wait.",
                                                      human(result.capacity.value().requests_per_s))
                                        : shortfall_sentence(sizing.shortfall));
@@ -107,6 +107,9 @@ Report size_report(const Scenario& scenario, const ServingSizing& sizing) {
   if (!sizing.choice) {
     report.answer = no_size_sentence(sizing);
     report.json["closest"] = shortfall_json(sizing.shortfall, origins);
+    if (sizing.needs_more_gpus) {
+      report.blocks.emplace_back(Paragraph{"Raise " + argument("max-gpus") + " to search further."});
+    }
     return report;
   }
   const ServedJob& choice = *sizing.choice;
