@@ -18,6 +18,12 @@ model: {layers: 4, hidden: 4096, heads: 32, vocab: 32000, gated: true}
 cluster: {node: dgx-h100, nodes: 8, network: {topology: fat-tree, nodes_per_leaf: 2, oversubscription: 8}}
 training: {sequence: 2048, global_batch: 64, zero: 1}
 )";
+/// Its passes just hide its data traffic.
+constexpr const char* overlapping_job = R"(
+model: {layers: 8, hidden: 4096, heads: 32, vocab: 1024, gated: true}
+cluster: {node: {base: dgx-h100, nic_speed: 100 Gb/s}, nodes: 2}
+training: {sequence: 8192, global_batch: 16}
+)";
 constexpr const char* dispatching_job = R"(
 model: {layers: 2, hidden: 4096, heads: 32, vocab: 32000, experts: 32, expert_ffn: 1024, experts_per_token: 8}
 cluster: {node: dgx-h100, nodes: 4}
@@ -87,7 +93,7 @@ TEST_F(Diagnose, FindsEachFaultOfTheNetwork) {
   expect_found(networked_job, {"cluster.network.routing=ecmp", "cluster.network.flows_per_nic=1"}, "hashed routes");
   expect_found(networked_job, {"placement=scattered"}, "scattered nodes");
   expect_found(dispatching_job, {"cluster.network.gpudirect=false"}, "no GPUDirect");
-  expect_found(networked_job,
+  expect_found(overlapping_job,
                {"training.framework.overlap.gradients=false", "training.framework.overlap.weights=false"},
                "lost overlap");
 }

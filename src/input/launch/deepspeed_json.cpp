@@ -48,9 +48,9 @@ void add_deepspeed_zero(LaunchedJob& job, ToolSettings& settings) {
   if (settings.count(name("mics_shard_size")) > 0) {
     job.copy("training.parallel.shard", settings, name("mics_shard_size"));
   }
-  const std::string weights = settings.text(name("offload_param.device"), "none");
-  const std::string optimizer =
-      settings.text(name("offload_optimizer.device"), settings.flag(name("cpu_offload")) ? "cpu" : "none");
+  const std::string weights = settings.choice(name("offload_param.device"), "none cpu nvme");
+  const std::string optimizer = settings.choice(name("offload_optimizer.device"),
+                                                settings.flag(name("cpu_offload")) ? "cpu nvme none" : "none cpu nvme");
   if (weights != "none" && stage == 3) {
     job.set("training.offload", "weights");
   } else if (optimizer != "none") {
@@ -87,7 +87,7 @@ LaunchedJob read_deepspeed_json(std::string_view text, const std::string& file) 
   if (precision != "fp32" || !is_left_open) {
     job.set("training.precision", precision);
   }
-  job.turn_gradients(settings.text("data_types.grad_accum_dtype") == "fp32", precision);
+  job.turn_gradients(settings.choice("data_types.grad_accum_dtype", "bf16 fp16 fp32") == "fp32", precision);
   add_deepspeed_zero(job, settings);
   job.copy_unless(1, "training.parallel.tensor", settings, "tensor_parallel.autotp_size");
   if (settings.degree("sequence_parallel_size") > 1) {

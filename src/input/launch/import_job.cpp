@@ -101,7 +101,7 @@ void add_notes(ImportDraft& draft, const LaunchedJob& job) {
     draft.warn(text);
   }
   if (!job.unresolved.empty()) {
-    draft.warn(fmt::format("Only a run can know these, so defaults stand for them: {}.", join(job.unresolved, "; ")));
+    draft.warn(fmt::format("Unresolved, so defaults stand in: {}.", join(job.unresolved, "; ")));
   }
   draft.unmodelled = job.unmodelled;
   draft.step_time = job.step_time;
@@ -136,7 +136,7 @@ void add_launched_job(ImportDraft& draft, const LaunchedJob& job, const std::str
   try {
     settle(draft, job, file);
   } catch (const InputError& error) {
-    const std::string unknown = job.unresolved.empty() ? "" : ". Only a run can know " + join(job.unresolved, "; ");
+    const std::string unknown = job.unresolved.empty() ? "" : ". Unresolved: " + join(job.unresolved, "; ");
     throw InputError(error.location(), error.key(), error.problem() + unknown);
   }
   add_notes(draft, job);

@@ -83,18 +83,19 @@ void translate(ToolSettings& settings) {
     settings.put(name, {.values = value.empty() ? std::vector<std::string>{} : std::vector{value}, .spelling = name});
   };
   const auto state_flag = [&](const char* name, bool value) { state(name, value ? "true" : "false"); };
-  const std::string precision = settings.text("trainer.precision", "16");
+  const std::string precision =
+      settings.choice("trainer.precision", "16 16-mixed 16-true bf16 bf16-mixed bf16-true 32 32-true");
   state_flag("bf16", precision.starts_with("bf16"));
   state_flag("fp16", precision.starts_with("16"));
   state("fp8", settings.flag("fp8") ? "hybrid" : "");
-  state_flag("quick_geglu", settings.text("activation").ends_with("glu"));
+  state_flag("quick_geglu", lower_case(settings.text("activation")).ends_with("glu"));
   state_flag("group_query_attention", settings.has("num_query_groups"));
   state_flag("untie_embeddings_and_output_weights", !settings.flag("share_embeddings_and_output_weights", true));
   state("transformer_impl",
         settings.flag("mcore_gpt") || settings.flag("transformer_engine") ? "transformer_engine" : "local");
   state_flag("overlap_p2p_comm", settings.flag("overlap_p2p_comm"));
   state_flag("gradient_accumulation_fusion", settings.flag("gradient_accumulation_fusion"));
-  const std::string optimizer = settings.text("optimizer");
+  const std::string optimizer = lower_case(settings.text("optimizer"));
   const bool is_distributed = optimizer.find("distributed") != std::string::npos;
   state_flag("use_distributed_optimizer", is_distributed);
   state("optimizer", optimizer == "mcore_distributed_optim" ? "adam" : optimizer);

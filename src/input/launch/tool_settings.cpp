@@ -71,6 +71,15 @@ std::string ToolSettings::text(const std::string& name, const std::string& usual
   return has(name) ? join(list(name), " ") : usual;
 }
 
+std::string ToolSettings::choice(const std::string& name, std::string_view choices) {
+  const std::vector<std::string> known = split(choices, ' ');
+  std::string value = lower_case(text(name, known.front()));
+  if (std::ranges::count(known, value) == 0) {
+    refuse(name, in_quotes(text(name)) + " is not known; " + suggestion(value, known));
+  }
+  return value;
+}
+
 bool ToolSettings::flag(const std::string& name, bool usual) {
   // A flag on a command line takes no value, so what follows it is something else.
   if (const auto found = settings_.find(name);

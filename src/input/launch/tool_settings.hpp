@@ -36,6 +36,8 @@ class ToolSettings {
   std::vector<std::string> list(const std::string& name);
   bool has(const std::string& name) { return !list(name).empty(); }
   std::string text(const std::string& name, const std::string& usual = "");
+  /// One of the words in `choices`, in lower case. The first is the default.
+  std::string choice(const std::string& name, std::string_view choices);
   bool flag(const std::string& name, bool usual = false);
   std::optional<double> number(const std::string& name);
   /// -1, with which tools leave a number open, reads as absent.

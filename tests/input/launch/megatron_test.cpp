@@ -101,6 +101,8 @@ TEST(MegatronImport, NamesWhatIsUnresolvedOrWrong) {
   EXPECT_THAT(import_error(small_gpt + "\\\n--tensor-model-parallel-size 5"),
               HasSubstr(":2: training.parallel.tensor"));
   EXPECT_THAT(import_error(small_gpt + "--num-experts 4 --moe-layer-freq '[1]*9999999'"), HasSubstr("8192 layers"));
+  EXPECT_THAT(import_error(small_gpt + "--recompute-granularity ful"), HasSubstr("did you mean 'full'"));
+  EXPECT_EQ(ImportedJob(small_gpt + "--recompute-granularity Full").training.recompute, Recompute::full);
   EXPECT_THAT(import_error("elapsed time per iteration (ms): 5.0 |"), HasSubstr("lacks its list of arguments"));
 }
 

@@ -48,7 +48,7 @@ TEST(Shell, RunsNothingAndNamesWhatItCannotKnow) {
   const ScratchFolder folder;
   const std::string touch = "touch " + folder.path("made");
   EXPECT_EQ(shown_by(touch + "; N=$(" + touch + "); show $N `date` ${U} $((U + 1))"),
-            "<$(touch...><$date`><$U><$((U+1))>");
+            "<$(touch...><$(date)><$U><$((U+1))>");
   EXPECT_FALSE(std::filesystem::exists(folder.path("made")));
 
   Script script("run.sh");

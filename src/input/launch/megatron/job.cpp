@@ -55,7 +55,7 @@ void add_expert_traffic(LaunchedJob& job, ToolSettings& arguments) {
   job.copy_unless(1, "training.parallel.expert", arguments, "expert_model_parallel_size");
   job.copy_unless(arguments.degree("tensor_model_parallel_size"), "training.parallel.expert_tensor", arguments,
                   "expert_tensor_parallel_size");
-  const std::string dispatcher = arguments.text("moe_token_dispatcher_type", "allgather");
+  const std::string dispatcher = arguments.choice("moe_token_dispatcher_type", "allgather alltoall alltoall_seq flex");
   const bool overlaps = arguments.flag("overlap_moe_expert_parallel_comm");
   const Count groups = arguments.degree("expert_model_parallel_size");
   if (groups * arguments.count("expert_tensor_parallel_size").value_or(arguments.degree("tensor_model_parallel_size")) >
@@ -72,7 +72,8 @@ void add_expert_traffic(LaunchedJob& job, ToolSettings& arguments) {
 }
 
 Count zero_stage(ToolSettings& arguments) {
-  const std::string strategy = arguments.text("data_parallel_sharding_strategy", "optim_grads_params");
+  const std::string strategy =
+      arguments.choice("data_parallel_sharding_strategy", "optim_grads_params optim_grads optim no_shard");
   const bool by_layer =
       arguments.flag("use_layer_wise_distributed_optimizer") || arguments.text("optimizer") == "dist_muon";
   const bool is_distributed = arguments.flag("use_distributed_optimizer") || by_layer;
@@ -118,7 +119,9 @@ LaunchedJob megatron_job(ToolSettings& arguments, bool is_encoder) {
   arguments.rename("hybrid_override_pattern", "hybrid_layer_pattern");
   LaunchedJob job;
   add_megatron_model(job, arguments, is_encoder || arguments.text("tokenizer_type").starts_with("Bert"));
-  job.copy("training.sequence", arguments, "seq_length");
+  // With a vision tower, seq_length counts an image's patches.
+  const bool has_tower = arguments.mentions("vision_model_type") && arguments.has("decoder_seq_length");
+  job.copy("training.sequence", arguments, has_tower ? "decoder_seq_length" : "seq_length");
   job.copy("training.global_batch", arguments, "global_batch_size");
   job.copy("training.micro_batch", arguments, "micro_batch_size");
   if (!arguments.has("global_batch_size")) {

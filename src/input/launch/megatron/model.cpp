@@ -1,4 +1,3 @@
-#include "core/text.hpp"
 #include "input/launch/megatron/arguments.hpp"
 
 namespace fabricsim::launch {
@@ -73,14 +72,19 @@ void add_megatron_model(LaunchedJob& job, ToolSettings& arguments, bool is_encod
   job.set_flag("model.gated", arguments.flag("quick_geglu") || is_swiglu);
   add_vocab(job, arguments);
   job.set_flag("model.tied_embeddings", !arguments.flag("untie_embeddings_and_output_weights"));
-  job.set("model.norm", lower_case(arguments.text("normalization")).starts_with("rms") ? "rms" : "layer");
+  job.set("model.norm",
+          arguments.choice("normalization", "layernorm layernorm1p low_precision_layernorm rmsnorm") == "rmsnorm"
+              ? "rms"
+              : "layer");
   const bool has_biases = arguments.flag("add_bias_linear", true);
   const char* other_biases = arguments.flag("add_qkv_bias") ? "qkv" : "none";
   job.set("model.biases", has_biases ? "all" : other_biases);
 
-  const std::string positions = arguments.flag("use_rotary_position_embeddings")
-                                    ? "rope"
-                                    : arguments.text("position_embedding_type", "learned_absolute");
+  const std::string positions =
+      arguments.flag("use_rotary_position_embeddings")
+          ? "rope"
+          : arguments.choice("position_embedding_type",
+                             "learned_absolute rope mrope yarn relative alibi kerple sandwich xpos none");
   job.set_flag("model.rotary", positions.ends_with("rope") || positions == "yarn");
   if (arguments.has("max_position_embeddings") && positions.ends_with("absolute")) {
     job.copy("model.positions", arguments, "max_position_embeddings");

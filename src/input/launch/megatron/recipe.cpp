@@ -11,7 +11,7 @@ void add_precision(LaunchedJob& job, ToolSettings& arguments) {
   static const std::map<std::string, std::string> scalings{{"blockwise", "block"}, {"mxfp8", "mx"}};
   const char* without_bf16 = arguments.flag("fp16") ? "fp16" : "fp32";
   const std::string wide = arguments.flag("bf16") ? "bf16" : without_bf16;
-  const std::string recipe = arguments.text("fp8_recipe", "delayed");
+  const std::string recipe = arguments.choice("fp8_recipe", "delayed tensorwise blockwise mxfp8 custom");
   const char* narrow = arguments.has("fp4") ? "fp4" : nullptr;
   narrow = arguments.has("fp8") ? "fp8" : narrow;
   job.set("training.precision", narrow != nullptr ? narrow : wide);
@@ -33,14 +33,14 @@ void add_precision(LaunchedJob& job, ToolSettings& arguments) {
 void add_recomputation(LaunchedJob& job, ToolSettings& arguments) {
   static const std::map<std::string, std::string> modules_by_name{
       {"layernorm", "norm"}, {"moe_act", "activation"}, {"mla_up_proj", "latent"}, {"mlp", "mlp"}, {"moe", "experts"}};
-  std::string granularity = arguments.text("recompute_granularity");
+  std::string granularity = arguments.choice("recompute_granularity", "none selective full");
   granularity = arguments.flag("checkpoint_activations") ? "full" : granularity;
   const bool by_layer = arguments.flag("moe_layer_recompute");
   const bool is_selective = arguments.flag("recompute_activations") || granularity == "selective" || by_layer;
   std::vector<std::string> names =
       arguments.has("recompute_modules") ? arguments.list("recompute_modules") : std::vector<std::string>{"core_attn"};
   const Count each = arguments.degree("recompute_num_layers");
-  const bool by_block = arguments.text("recompute_method") == "block";
+  const bool by_block = arguments.choice("recompute_method", "uniform block") == "block";
   if (granularity == "full") {
     job.set("training.recompute", "full");
     if (by_block) {
@@ -108,7 +108,7 @@ void add_offload(LaunchedJob& job, ToolSettings& arguments) {
 
 void add_graphs(LaunchedJob& job, ToolSettings& arguments) {
   const std::string scope = arguments.text("cuda_graph_scope") + arguments.text("cuda_graph_modules");
-  const std::string kind = arguments.text("cuda_graph_impl", "none");
+  const std::string kind = arguments.choice("cuda_graph_impl", "none local transformer_engine full_iteration");
   const bool is_external = arguments.flag("external_cuda_graph");
   if (arguments.flag("enable_cuda_graph") || is_external || kind != "none") {
     job.set("training.cuda_graphs", (kind + scope).find("full_iteration") != std::string::npos ? "full" : "layers");

@@ -42,7 +42,7 @@ shell::Fields launch_call(shell::Script& script) {
 
 }  // namespace
 
-bool is_megatron_script(std::string_view text) { return telling_flags_in(text) > 0; }
+bool is_megatron_script(std::string_view text) { return telling_flags_in(text) > 1; }
 
 LaunchedJob read_megatron_script(std::string_view text, const std::string& file) {
   shell::Fields options = slurm_options(text);

@@ -129,6 +129,8 @@ std::size_t Variables::substitute(std::string_view word, bool quoted, Output& ou
     std::string source(word.substr(1));
     std::erase(source, ' ');
     found = {number ? std::to_string(*number) : unknown(source)};
+  } else if (word.starts_with('`')) {
+    found = {unknown(fmt::format("({})", word.substr(1, word.size() - 2)))};
   } else if (word.starts_with("${")) {
     found = parameter(word.substr(2, word.size() - 3));
   } else if (word.size() > 1) {

@@ -43,7 +43,7 @@ void add_titan_degrees(LaunchedJob& job, ToolSettings& settings) {
     job.copy_unless(1, fmt::format("training.parallel.{}", name), settings,
                     fmt::format("parallelism.{}_parallel_degree", name));
   }
-  const bool deduplicates = settings.text("parallelism.expert_parallel_comm_backend") == "deepep";
+  const bool deduplicates = settings.choice("parallelism.expert_parallel_comm_backend", "standard deepep") == "deepep";
   if (degree("expert_parallel") > 1) {
     job.set("training.parallel.expert_tensor", degree("expert_tensor_parallel"));
     job.turn("communication.deduplicate_dispatch", deduplicates);
@@ -57,7 +57,7 @@ void add_titan_degrees(LaunchedJob& job, ToolSettings& settings) {
   }
   const Count copies = degree("data_parallel_replicate");
   const std::optional<Count> shard = settings.count("parallelism.data_parallel_shard_degree", 1);
-  const std::string reshards = settings.text("parallelism.fsdp_reshard_after_forward", "default");
+  const std::string reshards = settings.choice("parallelism.fsdp_reshard_after_forward", "default always never");
   const bool only_replicates = copies > 1 && shard == 1 && degree("context_parallel") == 1 && reshards == "default";
   const bool frees_weights = reshards == "always" || (reshards == "default" && degree("pipeline_parallel") == 1);
   const Count sharded_zero = frees_weights ? 3 : 2;
@@ -72,7 +72,7 @@ void add_titan_degrees(LaunchedJob& job, ToolSettings& settings) {
 }
 
 void add_titan_recomputation(LaunchedJob& job, ToolSettings& settings) {
-  const std::string mode = settings.text("activation_checkpoint.mode", "selective");
+  const std::string mode = settings.choice("activation_checkpoint.mode", "selective full memory_budget none");
   const bool by_operation = settings.text("activation_checkpoint.selective_ac_option") == "op";
   if (mode == "selective" && !by_operation) {
     const Count every = settings.count("activation_checkpoint.selective_ac_option", 1).value_or(2);
@@ -87,15 +87,16 @@ void add_titan_recomputation(LaunchedJob& job, ToolSettings& settings) {
 }
 
 void add_titan_precision(LaunchedJob& job, ToolSettings& settings) {
-  const std::string converters = settings.text("model.converters");
-  const bool is_wide = settings.text("training.mixed_precision_param") == "float32";
+  const std::string converters = lower_case(settings.text("model.converters"));
+  const bool is_wide = settings.choice("training.mixed_precision_param", "bfloat16 float32") == "float32";
   job.set("training.precision", is_wide ? "fp32" : "bf16");
   if (converters.find("mx") != std::string::npos) {
     job.set("training.precision", "fp8");
     job.set("training.scaling", "mx");
   } else if (converters.find("float8") != std::string::npos || settings.flag("float8.enable_float8_linear")) {
     job.set("training.precision", "fp8");
-    if (settings.text("quantize.linear.float8.recipe_name").starts_with("rowwise")) {
+    if (settings.choice("quantize.linear.float8.recipe_name", "tensorwise rowwise rowwise_with_gw_hp")
+            .starts_with("rowwise")) {
       job.set("training.scaling", "row");
     } else {
       job.turn("communication.narrow_gathers", settings.flag("quantize.linear.float8.enable_fsdp_float8_all_gather"));
