@@ -3,11 +3,14 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
+#include <limits>
 #include <optional>
 
 #include "core/argument.hpp"
 #include "core/format.hpp"
 #include "core/limits.hpp"
+#include "engine/folding/link_bytes.hpp"
 #include "engine/run_folded.hpp"
 #include "engine/sampling/sampler.hpp"
 
@@ -23,38 +26,37 @@ struct Budget {
 };
 
 Budget budget_of(Folding folding, Count tasks) {
-  switch (folding) {
-    case Folding::folded:
-      return {600'000, std::max<Count>(1'250'000, 6 * tasks), std::max<Count>(2'000'000, 8 * tasks), 3};
-    case Folding::sampled:
-      return {0, std::max<Count>(1'250'000, 6 * tasks), 0, 0};
-    default:
-      return {20'000, std::max<Count>(20'000, 4 * tasks), 0, 2};
+  const Count sample = std::max<Count>(1'250'000, 6 * tasks);
+  if (folding == Folding::sampled) {
+    return {0, sample, 0, 0};
   }
+  return {600'000, sample, std::max<Count>(2'000'000, 8 * tasks), 3};
 }
 
-/// Nothing where all replicas are to run.
-std::optional<Timeline> run_a_sample(const Fabric& fabric, const TaskGraph& graph, const GroupTraffic& traffic,
-                                     Symmetry& whole, Folding folding, const Progress& progress) {
+/// With neither, all replicas are to run.
+struct SampleOutcome {
+  std::optional<Timeline> timeline;
+  bool is_too_slow = false;
+};
+
+SampleOutcome run_a_sample(const Fabric& fabric, const TaskGraph& graph, const GroupTraffic& traffic, Symmetry& whole,
+                           Folding folding, Seconds limit, const Progress& progress) {
   const Budget budget = budget_of(folding, graph.task_count());
   const auto all_fit = [&](Count spans) { return whole.folds_within(std::min(spans, limits::task_runs)); };
   if (all_fit(std::max(budget.whole, budget.least_gain * graph.task_count()))) {
-    return std::nullopt;
+    return {};
   }
   const Replicas replicas(fabric, graph, traffic);
   if (replicas.kinds.count() == replicas.ranks.count()) {
-    return std::nullopt;
+    return {};
   }
   Sampler sampler(fabric, graph, traffic, replicas);
-  if (folding != Folding::fast_side) {
-    sampler.add_suspects();
-  }
+  sampler.add_suspects();
   if (all_fit(budget.least_gain * sampler.spans(progress))) {
-    return std::nullopt;
+    return {};
   }
-  sampler.run_first(progress.part(0, 0.1));
-  if (folding == Folding::fast_side) {
-    return std::move(sampler).timeline();
+  if (sampler.run_first(progress.part(0, 0.1)) > limit) {
+    return {.is_too_slow = true};
   }
   sampler.find_slowest(budget.sample, progress.part(0.1, 0.3));
   if (sampler.shares_links()) {
@@ -62,13 +64,24 @@ std::optional<Timeline> run_a_sample(const Fabric& fabric, const TaskGraph& grap
   }
   if (!sampler.sampling().is_bracketed()) {
     if (all_fit(budget.last_resort)) {
-      return std::nullopt;
+      return {};
     }
     if (sampler.shares_links()) {
       sampler.run_with_neighbours(budget.sample, progress.part(0.4, 1));
     }
   }
-  return std::move(sampler).timeline();
+  return {std::move(sampler).timeline()};
+}
+
+bool overfills_a_link(const Fabric& fabric, const TaskGraph& graph, const GroupTraffic& traffic, Seconds limit) {
+  constexpr double rounding = 1 + 1e-9;
+  const std::vector<Bytes> bytes = link_bytes(fabric, graph, traffic);
+  for (LinkId link = 0; link < fabric.link_count(); ++link) {
+    if (bytes[link] > Bytes() && bytes[link] / fabric.capacity(link) > rounding * limit) {
+      return true;
+    }
+  }
+  return false;
 }
 
 void require_working_gpus(const Fabric& fabric, const TaskGraph& graph) {
@@ -82,6 +95,11 @@ void require_working_gpus(const Fabric& fabric, const TaskGraph& graph) {
 }  // namespace
 
 Timeline run_graph(const Fabric& fabric, const TaskGraph& graph, Folding folding, const Progress& progress) {
+  return run_graph_within(fabric, graph, Seconds(std::numeric_limits<double>::infinity()), folding, progress).value();
+}
+
+std::optional<Timeline> run_graph_within(const Fabric& fabric, const TaskGraph& graph, Seconds limit, Folding folding,
+                                         const Progress& progress) {
   progress.check();
   if (folding == Folding::exact && fabric.rank_count() > limits::exact_gpus) {
     throw InputError(
@@ -91,13 +109,17 @@ Timeline run_graph(const Fabric& fabric, const TaskGraph& graph, Folding folding
   }
   require_working_gpus(fabric, graph);
   const GroupTraffic traffic = place_traffic(fabric, graph, folding == Folding::exact);
+  if (std::isfinite(limit.value()) && overfills_a_link(fabric, graph, traffic, limit)) {
+    return std::nullopt;
+  }
   Symmetry symmetry(graph, traffic, first_signatures(fabric, graph, traffic), progress);
   if (folding == Folding::exact) {
     symmetry.ignore();
   }
   if (folding != Folding::exact && folding != Folding::unsampled) {
-    if (std::optional<Timeline> sampled = run_a_sample(fabric, graph, traffic, symmetry, folding, progress)) {
-      return std::move(*sampled);
+    if (SampleOutcome sampled = run_a_sample(fabric, graph, traffic, symmetry, folding, limit, progress);
+        sampled.timeline || sampled.is_too_slow) {
+      return std::move(sampled.timeline);
     }
   } else if (!symmetry.folds_within(limits::task_runs)) {
     throw LimitError(argument(folding == Folding::exact ? "exact" : "every-replica"),

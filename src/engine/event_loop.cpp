@@ -5,9 +5,11 @@
 #include <stdexcept>
 #include <utility>
 
+#include "engine/agenda.hpp"
 #include "engine/dependencies.hpp"
+#include "engine/lane_programs.hpp"
 #include "engine/sharing/active_flows.hpp"
-#include "engine/sharing/gpu_sharing.hpp"
+#include "graph/gpu_sharing.hpp"
 
 namespace fabricsim {
 namespace {
@@ -23,12 +25,14 @@ Timeline blank_timeline(const TaskGraph& graph, FoldedGraph& folded) {
   for (WorkId work = 0; work < std::ssize(graph.works()); ++work) {
     spans += graph.runs_of(work) * std::ssize(timeline.lanes[work]);
   }
-  timeline.spans.reserve(spans);
-  timeline.first_span.reserve(graph.task_count() + 1);
-  timeline.first_span.push_back(0);
+  timeline.spans.resize(spans);
+  timeline.first_span.resize(graph.task_count() + 1);
+  SpanId span = 0;
   for (TaskId task = 0; task < graph.task_count(); ++task) {
-    timeline.spans.insert(timeline.spans.end(), timeline.lanes[graph.work_id(task)].size(), {.task = task});
-    timeline.first_span.push_back(static_cast<SpanId>(timeline.spans.size()));
+    const SpanId end = span + static_cast<SpanId>(timeline.lanes[graph.work_id(task)].size());
+    for (timeline.first_span[task + 1] = end; span < end; ++span) {
+      timeline.spans[span].task = task;
+    }
   }
   return timeline;
 }
@@ -37,14 +41,12 @@ class EventLoop {
  public:
   EventLoop(const Fabric& fabric, const TaskGraph& graph, FoldedGraph& folded)
       : graph_(graph),
-        network_(folded.network),
         timeline_(blank_timeline(graph, folded)),
         dependencies_(graph, timeline_),
-        flows_(network_),
-        transfers_(std::move(folded.transfers)) {
+        flows_(folded.network),
+        programs_(graph, timeline_, folded.transfers) {
     for (const RankClass& one : timeline_.classes) {
-      const int kind = fabric.gpu_kind(one.first);
-      gpus_.push_back({GpuSharing(fabric.gpu_kinds()[kind]), kind, fabric.speed(one.first)});
+      gpus_.push_back({GpuSharing(fabric.gpu_kinds()[one.gpu_kind]), one.speed});
     }
   }
 
@@ -54,23 +56,19 @@ class EventLoop {
         begin(span, no_span);
       }
     }
-    for (Seconds next;; next = events_.top().time) {
+    for (Seconds next;; next = agenda_.first().time) {
       // Events that differ only by rounding happen together, so that their order decides nothing.
       const Seconds horizon = next * (1 + 1e-13);
-      while (!events_.empty() && events_.top().time <= horizon) {
-        const Event event = events_.top();
-        events_.pop();
-        if (event.stamp == activities_[event.activity].stamp) {
-          now_ = std::max(now_, event.time);
-          advance(event.activity);
-        }
+      while (agenda_.first().time <= horizon) {
+        now_ = std::max(now_, agenda_.first().time);
+        advance(agenda_.first().id);
       }
       settle();
       if (constexpr Count moments_between_reports = 1024; moment_ % moments_between_reports == 0) {
         progress.report(static_cast<double>(ended_) / static_cast<double>(timeline_.spans.size()));
       }
       progress.check();
-      if (events_.empty()) {
+      if (agenda_.first().time == Agenda::never) {
         break;
       }
     }
@@ -87,22 +85,12 @@ class EventLoop {
   /// A span under way. Compute has `remaining` seconds at full speed left, at the time `since`.
   struct Activity {
     SpanId span = 0;
-    const Lane* lane = nullptr;
-    const Compute* compute = nullptr;
-    const Transfer* transfer = nullptr;
+    const LanePrograms::Program* program = nullptr;
     std::size_t phase = 0;
     bool is_flowing = false;
     double remaining = 0;
     double rate = 0;
     Seconds since;
-    std::uint32_t stamp = 0;  ///< of its one event that still holds
-  };
-  struct Event {
-    Seconds time;
-    int activity = 0;
-    std::uint32_t stamp = 0;
-
-    bool operator<(const Event& other) const { return time > other.time; }
   };
   /// A GPU takes the task that has waited longest, and among equals the first in the graph.
   struct Waiting {
@@ -116,7 +104,6 @@ class EventLoop {
   };
   struct GpuState {
     GpuSharing sharing;
-    int kind = 0;
     double speed = 1;
     int running = idle;
     SpanId last_ended = no_span;
@@ -128,7 +115,7 @@ class EventLoop {
       throw std::runtime_error("a task would never end: " +
                                graph_.work(timeline_.spans[activities_[id].span].task).name);
     }
-    events_.push({time, id, ++activities_[id].stamp});
+    agenda_.set(id, time);
   }
 
   void set_rate(int id, double rate) {
@@ -141,14 +128,14 @@ class EventLoop {
     }
   }
 
-  int new_activity(SpanId span, const Lane& lane) {
+  int new_activity(SpanId span, const LanePrograms::Program& program) {
     if (free_activities_.empty()) {
       free_activities_.push_back(static_cast<int>(activities_.size()));
       activities_.emplace_back();
     }
     const int id = free_activities_.back();
     free_activities_.pop_back();
-    activities_[id] = {.span = span, .lane = &lane, .stamp = activities_[id].stamp};
+    activities_[id] = {.span = span, .program = &program};
     return id;
   }
 
@@ -156,64 +143,57 @@ class EventLoop {
     Span& span = timeline_.spans[span_id];
     span.start = now_;
     span.cause = cause;
-    const WorkId work = graph_.work_id(span.task);
-    const SpanId lane_index = span_id - timeline_.first_span[span.task];
-    const Lane& lane = timeline_.lanes[work][lane_index];
-    const int id = new_activity(span_id, lane);
-    const auto& action = graph_.works()[work].action;
-    if (const auto* compute = std::get_if<Compute>(&action)) {
-      activities_[id].compute = compute;
-      gpus_[lane.classes[0]].waiting.push({moment_, span_id, id});
-      disturbed_gpus_.push_back(lane.classes[0]);
-    } else if (const auto* delay = std::get_if<Delay>(&action)) {
-      schedule(id, now_ + delay->time);
-    } else {
-      const Transfer& transfer = transfers_[work][lane_index];
-      activities_[id].transfer = &transfer;
-      for (const ClassId one : lane.classes) {
-        gpus_[one].sharing.take(lane.traffic.sms, transfer.dram);
-        disturbed_gpus_.push_back(one);
-      }
-      schedule(id, lane.traffic.phases.empty() ? now_ : now_ + lane.traffic.phases[0].latency);
+    const auto& program = programs_.of(graph_.work_id(span.task), span_id - timeline_.first_span[span.task]);
+    const int id = new_activity(span_id, program);
+    if (program.compute != nullptr) {
+      gpus_[program.classes[0]].waiting.push({moment_, span_id, id});
+      disturbed_gpus_.push_back(program.classes[0]);
+      return;
     }
+    for (const ClassId one : program.classes) {
+      gpus_[one].sharing.take(program.sms, program.dram);
+      disturbed_gpus_.push_back(one);
+    }
+    schedule(id, now_ + (program.stretches.empty() ? program.time : program.stretches[0].latency));
   }
 
-  /// The activity's event has come: its latency has passed, its flow has ended, or all of it has.
+  /// The activity is due: its latency has passed, its flow has ended, or all of it has.
   void advance(int id) {
     Activity& activity = activities_[id];
-    const std::vector<Phase>& phases = activity.lane->traffic.phases;
-    if (activity.phase == phases.size()) {
+    const std::span<const LanePrograms::Stretch> stretches = activity.program->stretches;
+    if (stretches.empty()) {
       end(id);
       return;
     }
-    const Flow& flow = activity.transfer->flows[activity.phase];
-    if (!activity.is_flowing && phases[activity.phase].bytes / flow.lone_rate > Seconds{}) {
+    if (const auto& stretch = stretches[activity.phase]; !activity.is_flowing && stretch.bytes > Bytes()) {
       activity.is_flowing = true;
-      flows_.start(id, flow, phases[activity.phase].bytes);
+      agenda_.set(id, Agenda::never);
+      flows_.start(id, stretch.flow, stretch.bytes);
       return;
     }
     if (std::exchange(activity.is_flowing, false)) {
       flows_.stop(id);
     }
-    if (++activity.phase < phases.size()) {
-      schedule(id, now_ + phases[activity.phase].latency);
+    if (++activity.phase < stretches.size()) {
+      schedule(id, now_ + stretches[activity.phase].latency);
     } else {
       end(id);
     }
   }
 
   void end(int id) {
-    const Activity& activity = activities_[id];
-    const SpanId span = activity.span;
-    for (const ClassId one : activity.lane->classes) {
-      if (activity.compute != nullptr) {
+    const SpanId span = activities_[id].span;
+    const LanePrograms::Program& program = *activities_[id].program;
+    for (const ClassId one : program.classes) {
+      if (program.compute != nullptr) {
         gpus_[one].running = idle;
         gpus_[one].last_ended = span;
-      } else if (activity.transfer != nullptr) {
-        gpus_[one].sharing.give_back(activity.lane->traffic.sms, activity.transfer->dram);
+      } else {
+        gpus_[one].sharing.give_back(program.sms, program.dram);
       }
       disturbed_gpus_.push_back(one);
     }
+    agenda_.set(id, Agenda::never);
     free_activities_.push_back(id);
     ++ended_;
     timeline_.spans[span].end = now_;
@@ -228,7 +208,7 @@ class EventLoop {
         start_computing(gpu);
       }
       if (gpu.running != idle) {
-        set_rate(gpu.running, gpu.speed * gpu.sharing.speed_of(*activities_[gpu.running].compute));
+        set_rate(gpu.running, gpu.speed * gpu.sharing.speed_of(*activities_[gpu.running].program->compute));
       }
     }
     disturbed_gpus_.clear();
@@ -236,7 +216,7 @@ class EventLoop {
       if (time) {
         schedule(id, *time);
       } else {
-        ++activities_[id].stamp;
+        agenda_.set(id, Agenda::never);
       }
     }
     ++moment_;
@@ -246,7 +226,7 @@ class EventLoop {
     const Waiting next = gpu.waiting.top();
     gpu.waiting.pop();
     gpu.running = next.activity;
-    activities_[next.activity].remaining = activities_[next.activity].compute->by_gpu_kind[gpu.kind].value();
+    activities_[next.activity].remaining = activities_[next.activity].program->time.value();
     Span& span = timeline_.spans[next.span];
     span.start = now_;
     if (next.moment != moment_) {
@@ -255,16 +235,15 @@ class EventLoop {
   }
 
   const TaskGraph& graph_;
-  const FlowNetwork& network_;
   Timeline timeline_;
   Dependencies dependencies_;
   ActiveFlows flows_;
-  std::vector<std::vector<Transfer>> transfers_;  ///< for each work and lane
-  std::vector<GpuState> gpus_;                    ///< for each class
+  LanePrograms programs_;
+  std::vector<GpuState> gpus_;  ///< for each class
   std::vector<ClassId> disturbed_gpus_;
   std::vector<Activity> activities_;
   std::vector<int> free_activities_;
-  std::priority_queue<Event> events_;
+  Agenda agenda_;
   Seconds now_;
   Count ended_ = 0;
   Count moment_ = 0;  ///< counts the batches of simultaneous events

@@ -80,12 +80,9 @@ Breakdown mean_breakdown(const Simulation& simulation, const JobResult& job, std
   return breakdown;
 }
 
-Simulation run_jobs(const Fabric& fabric, TaskGraph graph, std::vector<AddedJob> jobs, Folding folding,
-                    const Progress& progress) {
-  Simulation simulation{.cautions = cluster_cautions(fabric), .graph = std::move(graph)};
-  simulation.timeline = run_graph(fabric, simulation.graph, folding, progress);
+Simulation results_of(const Fabric& fabric, TaskGraph graph, Timeline run, std::vector<AddedJob> jobs) {
+  Simulation simulation{.graph = std::move(graph), .timeline = std::move(run)};
   const Timeline& timeline = simulation.timeline;
-  simulation.busiest_links = busiest_links(fabric, simulation.graph, timeline);
   std::vector<TaskRange> first_steps(jobs.size());
   std::ranges::transform(jobs, first_steps.begin(), [](const AddedJob& job) { return job.result.graph_tasks; });
   for (AddedJob& job : jobs) {
@@ -102,6 +99,16 @@ Simulation run_jobs(const Fabric& fabric, TaskGraph graph, std::vector<AddedJob>
     simulation.cautions.insert(simulation.cautions.end(), cautions.begin(), cautions.end());
     simulation.jobs.push_back(std::move(result));
   }
+  return simulation;
+}
+
+Simulation run_jobs(const Fabric& fabric, TaskGraph graph, std::vector<AddedJob> jobs, Folding folding,
+                    const Progress& progress) {
+  Timeline timeline = run_graph(fabric, graph, folding, progress);
+  Simulation simulation = results_of(fabric, std::move(graph), std::move(timeline), std::move(jobs));
+  simulation.busiest_links = busiest_links(fabric, simulation.graph, simulation.timeline);
+  const std::vector<std::string> cautions = cluster_cautions(fabric);
+  simulation.cautions.insert(simulation.cautions.begin(), cautions.begin(), cautions.end());
   return simulation;
 }
 
@@ -189,6 +196,20 @@ void refuse_unused_training(const Scenario& scenario, const WrittenWorkload& wor
 
 Simulation simulate(const Fabric& fabric, const Workload& workload, Folding folding, const Progress& progress) {
   return with_sampling_note(simulate_alone(fabric, workload, 0, folding, progress));
+}
+
+std::optional<JobResult> simulate_within(const Fabric& fabric, const Workload& workload, Seconds limit,
+                                         const Progress& progress) {
+  TaskGraph graph;
+  std::vector<AddedJob> jobs;
+  jobs.push_back(add_workload(graph, fabric, placed_ranks(fabric), workload));
+  const double correction = workload.correction ? workload.correction->factor : 1;
+  std::optional<Timeline> timeline = run_graph_within(fabric, graph, limit / correction, Folding::folded, progress);
+  if (!timeline) {
+    return std::nullopt;
+  }
+  return std::move(
+      with_sampling_note(results_of(fabric, std::move(graph), std::move(*timeline), std::move(jobs))).jobs.front());
 }
 
 Simulation simulate(const Scenario& scenario, Folding folding, const Progress& progress) {

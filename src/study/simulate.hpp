@@ -61,6 +61,10 @@ Simulation simulate(const Scenario& scenario, Folding folding = Folding::folded,
 Simulation simulate(const Fabric& fabric, const Workload& workload, Folding folding = Folding::folded,
                     const Progress& progress = {});
 
+/// The same job, or nothing where it shows early that its step would be longer than `limit`.
+std::optional<JobResult> simulate_within(const Fabric& fabric, const Workload& workload, Seconds limit,
+                                         const Progress& progress = {});
+
 /// Of the job that ends last.
 Seconds step_time_of(const Simulation& simulation);
 

@@ -3,6 +3,7 @@
 #include "study/search/plan.hpp"
 #include "study/search/size.hpp"
 #include "study/serving/search/serving_plan.hpp"
+#include "support/irregular_jobs.hpp"
 #include "support/scenarios.hpp"
 
 namespace fabricsim {
@@ -40,6 +41,50 @@ void plan_serving_qwen3_32b_on_32_h200s(benchmark::State& state) {
   }
 }
 BENCHMARK(plan_serving_qwen3_32b_on_32_h200s)->Unit(benchmark::kSecond)->MeasureProcessCPUTime()->UseRealTime();
+
+/// The target is 10 s of CPU.
+void size_deepseek_v3_for_30_days(benchmark::State& state) {
+  const Scenario scenario = read_scenario(test_catalog(), "deepseek-v3");
+  while (state.KeepRunning()) {
+    benchmark::DoNotOptimize(size_cluster(scenario, {.deadline = 30 * day}, {}, Workers(1)));
+  }
+}
+BENCHMARK(size_deepseek_v3_for_30_days)->Unit(benchmark::kSecond);
+
+/// On one core. The target is five times the healthy search.
+void plan_70b(benchmark::State& state, const std::vector<std::string>& settings) {
+  const Scenario scenario = scenario_from("base: llama-3-70b", settings);
+  while (state.KeepRunning()) {
+    state.counters["simulated"] = static_cast<double>(plan(scenario, {}, 5, Workers(1)).counts.simulated);
+  }
+}
+
+std::string hundred_slow_gpus() {
+  std::mt19937 random(1);
+  return "cluster.degraded=" + slow_parts(random, "gpu", 100, 512);
+}
+
+#define PLAN_BENCHMARK(name, ...) BENCHMARK_CAPTURE(plan_70b, name, {__VA_ARGS__})->Unit(benchmark::kSecond)
+
+PLAN_BENCHMARK(healthy, "cluster.nodes=64");
+PLAN_BENCHMARK(with_100_slow_gpus, hundred_slow_gpus());
+PLAN_BENCHMARK(on_odd_nodes_under_a_taper, "cluster.nodes=63", "cluster.network.oversubscription=3");
+
+void plan_13b_behind_a_slow_nic(benchmark::State& state) {
+  const Scenario scenario = scenario_from(R"(
+cluster:
+  node: {base: pcie-a100-pairs, nic_speed: 50 Gb/s}
+  nodes: 8
+  network: {topology: fat-tree, oversubscription: 3, nodes_per_leaf: 2}
+  degraded: [{nic: 0, speed: 0.2}]
+model: llama-2-13b
+training: {global_batch: 24}
+)");
+  while (state.KeepRunning()) {
+    benchmark::DoNotOptimize(plan(scenario, {}, 5, Workers(1)));
+  }
+}
+BENCHMARK(plan_13b_behind_a_slow_nic)->Unit(benchmark::kSecond);
 
 }  // namespace
 }  // namespace fabricsim

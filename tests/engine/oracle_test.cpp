@@ -24,8 +24,11 @@ std::pair<std::string, Fabric> small_fabric(RandomPrograms& programs) {
 
 TEST(Oracle, AgreesWithTheEngineOnRandomClustersAndPrograms) {
   RandomPrograms programs(2);
-  for (int trial = 0; trial < 60; ++trial) {
+  KindsMet kinds;
+  for (int trial = 0; trial < 60 || !kinds.are_all(); ++trial) {
+    ASSERT_LT(trial, 200) << "some topology, placement or number of sites is never drawn";
     const auto [yaml, fabric] = small_fabric(programs);
+    kinds.add(fabric.cluster());
     const TaskGraph graph = programs.graph(fabric);
     const std::vector<double> expected = oracle_task_ends(fabric, graph, place_traffic(fabric, graph, true));
     EXPECT_LT(worst_difference(task_ends(run_graph(fabric, graph), graph), expected), 1e-8) << trial << ": " << yaml;

@@ -4,10 +4,12 @@
 #include <cmath>
 #include <optional>
 #include <random>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "collective/traffic_planner.hpp"
+#include "fabric/ranks.hpp"
 #include "graph/timeline.hpp"
 #include "support/random_clusters.hpp"
 #include "support/scenarios.hpp"
@@ -27,11 +29,13 @@ class RandomPrograms {
         draw(4) == 0 ? "groups: [{node: " + pick(nodes) + ", nodes: 2}, {node: " + pick(nodes) + ", nodes: 2}]"
                      : "node: " + pick(nodes) + ", nodes: " + pick({"1", "2", "4", "4", "6", "8"});
     const std::string inside = hardware + pick({"", "", ", gpus_per_node: 2", ", gpus_per_node: 3"}) +
-                               pick({"", "", "", "", ", nvlink_domain: 16, nvlink_leaf: 8", ", nvlink_cap: 100 GB/s"});
+                               pick({"", "", "", "", ", nvlink_domain: 16, nvlink_leaf: 8", ", nvlink_cap: 100 GB/s"}) +
+                               pick({"", "", "", ", sites: {count: 2, bandwidth: 200 Gb/s, latency: 1 ms}"});
     return "cluster: {" + inside + ", network: {" + random_network(random_, inside) + "}, degraded: [" +
            pick({"", "", "", "{gpu: 1, speed: 0.7}", "{nic: 0, speed: 0.4}", "{nic: 1, speed: 0}",
-                 "{leaf: 0, speed: 0.3}", "{spine: 0, speed: 0.3}", "{nvlink: 0, speed: 0.5}"}) +
-           "]}";
+                 "{leaf: 0, speed: 0.3}", "{spine: 0, speed: 0.3}", "{nvlink: 0, speed: 0.5}", "{node: 1, speed: 0.8}",
+                 "{nic: 0-1, spread: 0.5}"}) +
+           "]}" + pick({"", "", "\nplacement: scattered\nseed: " + std::to_string(draw(100)), "\nplacement: 1,0,3,2"});
   }
 
   /// Draws again where a cluster cannot be built.
@@ -41,7 +45,9 @@ class RandomPrograms {
       std::optional<Fabric> built;
       input_error_of([&] {
         yaml = cluster();
-        built.emplace(scenario_from(yaml).cluster);
+        Fabric drawn(scenario_from(yaml).cluster);
+        placed_ranks(drawn);
+        built.emplace(std::move(drawn));
       });
       if (built) {
         return {yaml, std::move(*built)};
@@ -52,7 +58,7 @@ class RandomPrograms {
   TaskGraph graph(const Fabric& fabric) {
     TaskGraph graph;
     for (int team = 0; team < 4; ++team) {
-      const TeamId id = graph.add_team(random_team(fabric.rank_count()));
+      const TeamId id = graph.add_team(random_team(placed_ranks(fabric)));
       for (int work = 0; work < 3; ++work) {
         graph.add_work({"work", id, Part::compute, random_action(fabric, graph.teams()[id])});
       }
@@ -78,13 +84,14 @@ class RandomPrograms {
   }
 
   /// All the ranks or a run of them, in groups that are consecutive or strided.
-  Team random_team(int ranks) {
+  Team random_team(const std::vector<Rank>& placed) {
+    const auto ranks = static_cast<int>(placed.size());
     const int size = draw(2) == 0 ? ranks : divisor_of(ranks);
     const int first = draw(ranks / size) * size;
     const int stride = divisor_of(size);
     Team team{"team", {}, std::max(divisor_of(size), divisor_of(size))};
     for (int index = 0; index < size; ++index) {
-      team.ranks.push_back(first + index * stride % size + index * stride / size);
+      team.ranks.push_back(placed[first + index * stride % size + index * stride / size]);
     }
     return team;
   }
@@ -119,6 +126,26 @@ class RandomPrograms {
   }
 
   std::mt19937 random_;
+};
+
+/// What a property has met of the topologies, placements and sites.
+class KindsMet {
+ public:
+  void add(const Cluster& cluster) {
+    if (cluster.nodes > 1) {
+      topologies_.insert(cluster.network.topology);
+      placements_.insert(cluster.placement.kind);
+      sites_.insert(cluster.site_count());
+    }
+  }
+  bool are_all() const {
+    return topologies_.size() == names_of(NetworkTopology{}).size() && placements_.size() == 3 && sites_.size() > 1;
+  }
+
+ private:
+  std::set<NetworkTopology> topologies_;
+  std::set<JobPlacement::Kind> placements_;
+  std::set<int> sites_;
 };
 
 /// The earliest and the latest end of each task.

@@ -5,7 +5,7 @@
 
 namespace fabricsim {
 
-/// A small training job of any layout on a cluster of 6 to 24 nodes, perhaps odd or tapered, as YAML.
+/// A small training job of any layout on 6 to 14 nodes of any topology and placement, perhaps in two sites, as YAML.
 std::string random_small_job(std::mt19937& random);
 
 /// A few slow GPUs, NICs or NVLinks among the first `gpus`, as a value of `cluster.degraded`.

@@ -53,9 +53,10 @@ void Sampler::add_suspects() {
   }
 }
 
-void Sampler::run_first(const Progress& progress) {
+Seconds Sampler::run_first(const Progress& progress) {
   run_sample(progress);
   lows_ = highs_ = ends_;
+  return run_.timeline.end;
 }
 
 std::vector<SpanId> Sampler::last_spans(const Timeline& timeline) const {

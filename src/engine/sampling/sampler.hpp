@@ -19,7 +19,8 @@ class Sampler {
   Count spans(const Progress& progress) const { return spans_of(run_.sample, progress); }
   /// A slow collective also hinders what runs beside it, which a replay does not see; so the slowest of each part run.
   void add_suspects();
-  void run_first(const Progress& progress);
+  /// Returns when it ends.
+  Seconds run_first(const Progress& progress);
   /// Adds the replicas on the replay's longest path, until that is no longer than the run or they make too many spans.
   void find_slowest(Count most_spans, const Progress& progress);
   /// Whether any link is left on which the sample can meet the others.

@@ -48,13 +48,33 @@ const std::vector<ActiveFlows::End>& ActiveFlows::new_ends(Seconds now) {
   ends_.clear();
   visit_ += 2;  // the odd numbers mark the links whose flows `stop` has disturbed
   for (const int id : disturbed_) {
-    if (entries_[id].is_running && entries_[id].visit != visit_) {
+    Entry& entry = entries_[id];
+    if (!entry.is_running || entry.visit == visit_) {
+      continue;
+    }
+    if (std::ranges::any_of(routes_[entry.flow.loads], [&](Hop hop) { return links_[hop.link].is_contested(); })) {
       collect_rivals(id);
-      set_rates(rivals_.size() == 1 ? contest_.lone_rates : fair_rates_.of(contest_), now);
+      set_rates(fair_rates_.of(contest_), now);
+    } else {
+      entry.visit = visit_;
+      entry.set_rate(entry.flow.lone_rate, now);
+      entry.is_announced = true;
+      ends_.push_back({id, entry.end});
     }
   }
   disturbed_.clear();
   return ends_;
+}
+
+bool ActiveFlows::Entry::set_rate(Bandwidth new_rate, Seconds now) {
+  if (new_rate == rate) {
+    return false;
+  }
+  remaining = std::max(Bytes(), remaining - rate * (now - since));
+  since = now;
+  rate = new_rate;
+  end = now + remaining / rate;
+  return true;
 }
 
 void ActiveFlows::add_rival(int id) {
@@ -91,14 +111,8 @@ void ActiveFlows::set_rates(std::span<const double> rates, Seconds now) {
   Seconds first_end(std::numeric_limits<double>::infinity());
   for (std::size_t place = 0; place < rivals_.size(); ++place) {
     Entry& entry = entries_[rivals_[place]];
-    if (const Bandwidth rate(rates[place]); rate != entry.rate) {
-      entry.remaining = std::max(Bytes(), entry.remaining - entry.rate * (now - entry.since));
-      entry.since = now;
-      entry.rate = rate;
-      entry.end = now + entry.remaining / rate;
-      if (std::exchange(entry.is_announced, false)) {
-        ends_.push_back({rivals_[place]});
-      }
+    if (entry.set_rate(Bandwidth(rates[place]), now) && std::exchange(entry.is_announced, false)) {
+      ends_.push_back({rivals_[place]});
     }
     first_end = std::min(first_end, entry.end);
   }

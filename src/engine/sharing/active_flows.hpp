@@ -36,6 +36,9 @@ class ActiveFlows {
     bool is_announced = false;
     std::int32_t place = 0;  ///< among the rivals
     std::uint64_t visit = 0;
+
+    /// Returns whether that is a change.
+    bool set_rate(Bandwidth new_rate, Seconds now);
   };
   struct Link {
     std::vector<Claim> claims;

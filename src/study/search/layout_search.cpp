@@ -1,15 +1,18 @@
 #include "study/search/layout_search.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 #include <tuple>
 
+#include "core/format.hpp"
 #include "study/search/estimators.hpp"
 
 namespace fabricsim {
 namespace {
 
-enum SearchStep : std::size_t { add_bubble, list_layouts, check_layout, run_layout, search_steps };
+enum SearchStep : std::size_t { add_bubble, list_layouts, check_layout, follow_passes, run_layout, search_steps };
 
 struct Prospect {
   Pace bound;
@@ -25,7 +28,15 @@ struct Yield {
   std::vector<Prospect> next;
   std::optional<JobResult> job;
   std::optional<NearMiss> near_miss;
+  std::optional<LimitError> past_limit;
+  Count checked = 0;
 };
+
+void keep_nearer(std::optional<NearMiss>& nearest, std::optional<NearMiss> miss) {
+  if (miss && (!nearest || miss->excess < nearest->excess)) {
+    nearest = std::move(miss);
+  }
+}
 
 struct Finalist {
   Candidate candidate;
@@ -66,7 +77,13 @@ class LayoutSearch {
   }
 
  private:
-  Pace limit() const { return finalists_.size() < goal_.top ? goal_.slowest : pace_of(finalists_.back().job); }
+  Pace limit() const {
+    constexpr Count long_simulations = 500'000;  // tasks
+    if (finalists_.size() < goal_.top) {
+      return goal_.slowest;
+    }
+    return pace_of(finalists_.back().job) / (1 + (simulated_tasks_ > long_simulations ? goal_.slack : 0));
+  }
 
   bool can_place(const Prospect& prospect) const {
     const auto is_beaten_by = [&](const Finalist& finalist) {
@@ -95,10 +112,14 @@ class LayoutSearch {
 
   /// A wave's size never depends on the threads, so neither does the work that is done.
   std::vector<Prospect> next_wave(std::size_t step) {
-    const std::array<Count, search_steps> sizes{1024, 32, 256, std::clamp<Count>(result_.counts.simulated / 4, 2, 64)};
+    const std::array<Count, search_steps> sizes{
+        1024, 32, 64, 8, std::clamp<Count>(result_.counts.simulated / 4, goal_.top > 1 ? 2 : 1, 64)};
     std::vector<Prospect>& queue = queues_[step];
     std::vector<Prospect> wave;
-    while (!queue.empty() && std::ssize(wave) < sizes[step] && queue.front().bound <= limit()) {
+    // Threads should be kept busy, but not by simulating what is clearly behind the rest.
+    constexpr double clearly_behind = 1.01;
+    const Pace most = step == run_layout ? std::min(limit(), clearly_behind * queue.front().bound) : limit();
+    while (!queue.empty() && std::ssize(wave) < sizes[step] && queue.front().bound <= most) {
       std::pop_heap(queue.begin(), queue.end(), std::greater<>());
       if (can_place(queue.back())) {
         wave.push_back(queue.back());
@@ -120,13 +141,15 @@ class LayoutSearch {
         push(step + 1, prospect);
       }
       if (yield.job) {
+        simulated_tasks_ += yield.job->graph_tasks.end;
         place({wave[index].candidate, std::move(*yield.job)});
       }
-      if (yield.near_miss && (!result_.near_miss || yield.near_miss->excess < result_.near_miss->excess)) {
-        result_.near_miss = std::move(yield.near_miss);
+      keep_nearer(result_.near_miss, std::move(yield.near_miss));
+      result_.counts.bounded += yield.checked;
+      if (yield.past_limit && result_.past_limit.layouts++ == 0) {
+        result_.past_limit.first = std::move(yield.past_limit);
       }
     }
-    result_.counts.bounded += step == check_layout ? std::ssize(wave) : 0;
     if (step == run_layout) {
       result_.counts.simulated += std::ssize(wave);
       report_progress();
@@ -141,10 +164,31 @@ class LayoutSearch {
         return layouts_of(candidate.split, thread);
       case check_layout:
         return checked(candidate, thread);
+      case follow_passes:
+        return {{bounded(candidate, space_.training(candidate), Paths::all, thread)}};
       default:
-        const Workload workload = space_.workload(space_.training(candidate));
-        return {
-            .job = std::move(simulate(fabric_, workload, Folding::folded, workers_.progress().unheard()).jobs.front())};
+        return simulated(candidate);
+    }
+  }
+
+  Prospect bounded(const Candidate& candidate, const Training& training, Paths paths, int thread) {
+    const Seconds step = space_.correction() * estimators_.of(thread).lower_bound(training, paths);
+    return {step / static_cast<double>(candidate.global_batch), candidate};
+  }
+
+  Yield simulated(const Candidate& candidate) {
+    Pace slowest = limit();
+    for (const Finalist& finalist : finalists_) {
+      if (goal_.one_for_each_split && finalist.candidate.split == candidate.split) {
+        slowest = std::min(slowest, pace_of(finalist.job));
+      }
+    }
+    try {
+      return {.job = simulate_within(fabric_, space_.workload(space_.training(candidate)),
+                                     slowest * static_cast<double>(candidate.global_batch),
+                                     workers_.progress().unheard())};
+    } catch (const LimitError& error) {
+      return {.past_limit = error};
     }
   }
 
@@ -170,8 +214,10 @@ class LayoutSearch {
     constexpr double doubt = 0.05;   // of the capacity: a variant that saves nothing may cost a small buffer
     std::map<int, Count> too_large;  // micro-batches, by virtual stages
     Yield yield;
-    for (const Candidate& schedule : space_.schedules(split)) {
-      const Pace bound = quick_.of(schedule);
+    const std::vector<Candidate> schedules = space_.schedules(split);
+    const std::vector<Pace> bounds = quick_.of(schedules);
+    for (const Candidate& schedule : schedules) {
+      const Pace bound = bounds[&schedule - schedules.data()];
       const auto known = too_large.find(schedule.virtual_stages);
       if (!can_place({bound, schedule}) || (known != too_large.end() && schedule.micro_batch > known->second)) {
         continue;
@@ -183,37 +229,40 @@ class LayoutSearch {
       }
       if (std::optional<NearMiss> miss = miss_of(leanest, thread); miss && miss->excess > doubt * miss->capacity) {
         too_large.emplace(schedule.virtual_stages, schedule.micro_batch);
-        if (!yield.near_miss || miss->excess < yield.near_miss->excess) {
-          yield.near_miss = std::move(miss);
-        }
+        keep_nearer(yield.near_miss, std::move(miss));
         continue;
       }
       for (const Candidate& variant : variants) {
-        yield.next.push_back({bound, variant});
+        if (variant.recompute == schedule.recompute) {
+          yield.next.push_back({bound, variant});
+        }
       }
     }
     return yield;
   }
 
-  Yield checked(const Candidate& candidate, int thread) {
-    Training training = space_.training(candidate);
-    if (!estimators_.of(thread).can_place(training)) {
-      return {};
-    }
-    if (std::optional<NearMiss> miss = miss_of(training, thread)) {
-      return {.near_miss = std::move(miss)};
-    }
-    // Recomputation only adds work to a layout that fits with less, unless it leaves less to offload.
-    const bool only_adds = goal_.one_for_each_split && training.offload != Offload::activations;
-    for (const Recomputation& less : space_.recomputes()) {
-      less.apply(training);
-      if (only_adds && less.is_within(candidate.recompute) && estimators_.of(thread).fits(training)) {
-        return {};
+  /// With each recomputation. That only adds work to a layout that fits with less, unless it leaves less to offload.
+  Yield checked(Candidate candidate, int thread) {
+    const bool only_adds = goal_.one_for_each_split && space_.job().training.offload != Offload::activations;
+    Yield yield;
+    for (const Recomputation& recompute : space_.recomputes()) {
+      const auto is_less = [&](const Prospect& one) { return one.candidate.recompute.is_within(recompute); };
+      if (only_adds && std::ranges::any_of(yield.next, is_less)) {
+        continue;
+      }
+      candidate.recompute = recompute;
+      const Training training = space_.training(candidate);
+      if (!estimators_.of(thread).can_place(training)) {
+        continue;
+      }
+      ++yield.checked;
+      if (std::optional<NearMiss> miss = miss_of(training, thread)) {
+        keep_nearer(yield.near_miss, std::move(miss));
+      } else {
+        yield.next.push_back(bounded(candidate, training, Paths::one_for_each_stage, thread));
       }
     }
-    candidate.recompute.apply(training);
-    const Seconds step = space_.correction() * estimators_.of(thread).lower_bound(training);
-    return {{{step / static_cast<double>(candidate.global_batch), candidate}}};
+    return yield;
   }
 
   void place(Finalist finalist) {
@@ -251,12 +300,20 @@ class LayoutSearch {
   const Workers& workers_;
   Estimators estimators_;
   Count working_gpus_;
+  Count simulated_tasks_ = 0;
   std::array<std::vector<Prospect>, search_steps> queues_;
   std::vector<Finalist> finalists_;
   SearchResult result_;
 };
 
 }  // namespace
+
+void PastLimit::add_caution_to(JobResult& job) const {
+  if (first) {
+    job.training.value().cautions.push_back(fmt::format("{} that might be faster could not be simulated: {}.",
+                                                        counted(layouts, "layout"), first->problem()));
+  }
+}
 
 Pace pace_of(const JobResult& job) { return job.step_time / static_cast<double>(job.training.value().samples); }
 
@@ -267,6 +324,9 @@ SearchResult search_layouts(const Fabric& fabric, const LayoutSpace& space, cons
   SearchResult result = LayoutSearch(fabric, space, quick, goal, workers).run(splits);
   if (!result.fastest.empty()) {
     result.near_miss.reset();
+    for (JobResult& job : result.fastest) {
+      result.past_limit.add_caution_to(job);
+    }
   } else if (result.near_miss) {
     result.near_miss->layout = describe(layout_of(space.model(), result.near_miss->training, fabric.rank_count()));
   }

@@ -30,14 +30,25 @@ struct SearchGoal {
   bool one_for_each_split = true;
   Pace slowest = no_pace_limit;  ///< that is of use
   bool in_lockstep = false;      ///< as StepEstimator takes it. Across sites it is taken for granted.
+  /// Once its simulations have grown long, it seeks only what is faster by more than this share.
+  double slack = 0;
   /// It stops after as many, of the least bounds, and may then miss the fastest.
   Count most_simulated = std::numeric_limits<Count>::max();
+};
+
+/// The layouts that a search went on without, since they are too large to simulate.
+struct PastLimit {
+  Count layouts = 0;
+  std::optional<LimitError> first;
+
+  void add_caution_to(JobResult& job) const;
 };
 
 struct SearchResult {
   std::vector<JobResult> fastest;  ///< in order; all fit in memory
   std::optional<NearMiss> near_miss;
   SearchCounts counts;
+  PastLimit past_limit;
 };
 
 /// Of a job that trains a model.
@@ -46,7 +57,7 @@ bool fits_in_memory(const JobResult& job);
 
 /// The fastest layouts of the splits, the same as if all were simulated.
 ///
-///   split --> split with its bubble --> layouts --> layouts that fit, with their paths --> simulated
+///   split --> with its bubble --> layouts --> those that fit, with their stages --> with all passes --> simulated
 ///
 /// Each step costs more than the last, and gives a tighter lower bound. What has the least bound takes its next step,
 /// until every bound is past the results.

@@ -100,9 +100,13 @@ Plan plan(const Scenario& scenario, const SearchOptions& options, std::size_t to
               .counts = found.counts};
   run_own_layout(fabric, space, result);
   if (result.own && fits_in_memory(*result.own)) {
+    found.past_limit.add_caution_to(*result.own);
     enter_own_layout(*result.own, goal, result.rows);
   }
   if (result.rows.empty()) {
+    if (found.past_limit.first) {
+      throw LimitError(*found.past_limit.first);
+    }
     result.near_miss = std::move(found.near_miss);
     if (!result.near_miss && !result.own) {
       // No layout exists with the fixed keys, and the job's own error says why.

@@ -1,6 +1,7 @@
 #include "study/search/quick_bound.hpp"
 
 #include <algorithm>
+#include <span>
 
 #include "study/search/estimators.hpp"
 
@@ -27,9 +28,10 @@ void keep_least(std::vector<BlockTime>& least, const std::vector<BlockTime>& tim
     least = times;
   }
   for (std::size_t index = 0; index < times.size(); ++index) {
-    least[index] = {std::min(least[index].forward, times[index].forward), std::min(least[index].gpu, times[index].gpu),
-                    std::min(least[index].host, times[index].host),
-                    std::min(least[index].kernels, times[index].kernels)};
+    least[index] = {
+        std::min(least[index].forward, times[index].forward), std::min(least[index].gpu, times[index].gpu),
+        std::min(least[index].host, times[index].host),       std::min(least[index].kernels, times[index].kernels),
+        std::max(least[index].joining, times[index].joining), std::min(least[index].unpaired, times[index].unpaired)};
   }
 }
 
@@ -37,8 +39,8 @@ std::vector<BlockTime> running_sums(const std::vector<BlockTime>& times) {
   std::vector<BlockTime> sums(1);
   for (const BlockTime& time : times) {
     const BlockTime last = sums.back();
-    sums.push_back(
-        {last.forward + time.forward, last.gpu + time.gpu, last.host + time.host, last.kernels + time.kernels});
+    sums.push_back({last.forward + time.forward, last.gpu + time.gpu, last.host + time.host,
+                    last.kernels + time.kernels, last.joining + time.joining, last.unpaired + time.unpaired});
   }
   return sums;
 }
@@ -48,10 +50,19 @@ Seconds least_time(const BlockTime& first, const BlockTime& end, const ScheduleR
   return rule.pairs_passes ? end.kernels - first.kernels : std::max(end.gpu - first.gpu, end.host - first.host);
 }
 
+/// What paired passes leave of the traffic of the blocks between two sums. Blocks with little hide that of the others.
+Seconds least_unpaired(std::span<const BlockTime> sums) {
+  Seconds least = no_pace_limit;
+  for (std::size_t block = 1; block < sums.size(); ++block) {
+    least = std::min(least, sums[block].unpaired - sums[block - 1].unpaired);
+  }
+  return least;
+}
+
 }  // namespace
 
 QuickBound::QuickBound(const Cluster& cluster, const LayoutSpace& space, const Workers& workers)
-    : space_(space), factor_(bound_margin * space.correction()) {
+    : space_(space), factor_(bound_margin * space.correction()), speeds_(cluster, space) {
   int widest = 1;
   for (const Width& width : space.widths()) {
     widths_[width] = {};
@@ -96,7 +107,8 @@ void QuickBound::time_widths(const Cluster& probe, const Workers& workers) {
                                            .global_batch = micro_batch * width.data_unit()});
       training.stage_layers.clear();
       training.offload = Offload::none;  // which only adds, and less with more recomputation
-      keep_least(widths_.at(width).sums[micro_batch], estimators.of(thread).block_times(training));
+      keep_least(widths_.at(width).sums[micro_batch],
+                 estimators.of(thread).block_times(training, space_.schedule_rule().pairs_passes));
     }
   });
 }
@@ -106,14 +118,18 @@ Pace QuickBound::without_bubble(const Split& split) const {
 }
 
 Pace QuickBound::of(const Split& split) const {
-  Pace least = no_pace_limit;
-  for (const Candidate& schedule : space_.schedules(split)) {
-    least = std::min(least, of(schedule));
-  }
-  return least;
+  const std::vector<Pace> bounds = of(space_.schedules(split));
+  return bounds.empty() ? no_pace_limit : std::ranges::min(bounds);
 }
 
-Pace QuickBound::of(const Candidate& candidate) const {
+std::vector<Pace> QuickBound::of(const std::vector<Candidate>& schedules) const {
+  const StageSpeeds::Orders orders = schedules.empty() ? StageSpeeds::Orders() : speeds_.of(schedules.front().split);
+  std::vector<Pace> bounds(schedules.size());
+  std::ranges::transform(schedules, bounds.begin(), [&](const Candidate& one) { return of(one, orders); });
+  return bounds;
+}
+
+Pace QuickBound::of(const Candidate& candidate, const StageSpeeds::Orders& orders) const {
   const int stages = candidate.split.pipeline;
   const int chunks = stages * candidate.virtual_stages;
   if (chunks > 1 && (chunks >= std::ssize(chunk_ends_) || std::ssize(chunk_ends_[chunks]) != chunks)) {
@@ -128,15 +144,33 @@ Pace QuickBound::of(const Candidate& candidate) const {
   const ScheduleRule& rule = pipeline.rule();
   const double micro_batches = batch / static_cast<double>(candidate.split.data * candidate.micro_batch * rule.lanes);
   Seconds longest;
+  std::vector<Seconds> slowed(orders.size());
   for (int stage = 0; stage < stages; ++stage) {
     Seconds busy;
+    Seconds kernels;
+    Seconds unhidden;  // however slow the kernels are
+    Seconds unpaired = no_pace_limit;
+    double blocks = 0;
     for (const Holding& held : pipeline.held_by(stage)) {
-      busy += least_time(before(held.chunk), before(held.chunk + 1), rule);
+      const BlockTime& first = before(held.chunk);
+      const BlockTime& end = before(held.chunk + 1);
+      busy += least_time(first, end, rule);
+      kernels += end.kernels - first.kernels;
+      if (rule.pairs_passes) {
+        unpaired = std::min(unpaired, least_unpaired({&first, &end + 1}));
+        blocks += static_cast<double>(&end - &first);
+      } else {
+        unhidden += (end.gpu - end.joining - end.kernels) - (first.gpu - first.joining - first.kernels);
+      }
     }
     const BlockTime& ahead = before(pipeline.held_by(stage).front().chunk);
     const Seconds ramps = rule.splits_backward ? ahead.forward : std::max(ahead.gpu, ahead.host);
-    longest = std::max(longest, ramps + micro_batches * busy);
+    longest = std::max(longest, ramps + micro_batches * (busy + (blocks > 0 ? blocks * unpaired : Seconds())));
+    for (std::size_t order = 0; order < orders.size(); ++order) {
+      slowed[order] = std::max(slowed[order], ramps + micro_batches * (kernels / orders[order][stage] + unhidden));
+    }
   }
+  longest = slowed.empty() ? longest : std::max(longest, std::ranges::min(slowed));
   const double variation = space_.job().training.framework.host.variation_among(candidate.split.gpus());
   return factor_ * (longest + variation * sums.back().kernels * micro_batches * rule.lanes / stages) / batch;
 }

@@ -61,9 +61,13 @@ class Sizer {
       sizing.choice = cheapest(workers.part(0, 0.8));
     }
     if (!sizing.choice) {
+      if (const std::optional<LimitError>& error = search_.past_limit().first) {
+        throw LimitError(*error);
+      }
       sizing.near_miss = search_.near_miss();
       return sizing;
     }
+    search_.past_limit().add_caution_to(sizing.choice->job);
     sizing.feasible = in_time(*sizing.choice);
     sizing.frontier = frontier_around(*sizing.choice, workers.part(0.8, 1));
     return sizing;
@@ -127,7 +131,7 @@ class Sizer {
           slowest = std::min(slowest, pace_for(other.run.value().time, sizes[index]));
         }
       }
-      if (auto point = search_.best_on(sizes[index], slowest, workers.piece(index, sizes.size()))) {
+      if (auto point = search_.best_on(sizes[index], slowest, workers.piece(index, sizes.size()), cheapest_slack)) {
         points.push_back(std::move(*point));
       }
     }

@@ -19,6 +19,7 @@ struct SizeGoal {
 inline constexpr Count default_batch_tokens = Count{1} << 22;
 
 /// Small clusters all cost much the same and are slow to simulate, so the cheapest is found only to within this share.
+/// So are the layouts of the sizes around the choice, where they are slow to simulate.
 inline constexpr double cheapest_slack = 0.05;
 
 struct Sizing {

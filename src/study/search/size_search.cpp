@@ -24,17 +24,19 @@ std::vector<Split> SizeSearch::splits_within(int nodes, Pace slowest) const {
   return splits;
 }
 
-std::optional<Campaign> SizeSearch::best_on(int nodes, Pace slowest, const Workers& workers) {
+std::optional<Campaign> SizeSearch::best_on(int nodes, Pace slowest, const Workers& workers, double slack) {
   const std::vector<Split> splits = has_layouts_for(nodes) ? splits_within(nodes, slowest) : std::vector<Split>{};
   if (splits.empty()) {
     return std::nullopt;
   }
   const Fabric fabric(cluster_of(nodes));
-  SearchResult found = search_layouts(fabric, space_, quick_, splits, {.slowest = slowest}, workers);
+  SearchResult found = search_layouts(fabric, space_, quick_, splits, {.slowest = slowest, .slack = slack}, workers);
   if (found.near_miss && (!near_miss_ || found.near_miss->excess < near_miss_->excess)) {
     near_miss_ = std::move(found.near_miss);
   }
   if (found.fastest.empty()) {
+    past_limit_.layouts += found.past_limit.layouts;
+    past_limit_.first = past_limit_.first ? past_limit_.first : found.past_limit.first;
     return std::nullopt;
   }
   return campaign_of(fabric, std::move(found.fastest.front()), operations_);

@@ -26,8 +26,8 @@ class SizeSearch {
   Cluster cluster_of(int nodes) const { return cluster_.of(nodes); }
   bool has_layouts_for(int nodes) const { return splits_.contains(nodes); }
 
-  /// The fastest layout that fits, reaches the last node and keeps the pace.
-  std::optional<Campaign> best_on(int nodes, Pace slowest, const Workers& workers);
+  /// The fastest layout that fits, reaches the last node and keeps the pace. `slack` is a SearchGoal's.
+  std::optional<Campaign> best_on(int nodes, Pace slowest, const Workers& workers, double slack = 0);
 
   /// The first size, from `least_nodes` up, with a layout that keeps its pace and is accepted.
   std::optional<Campaign> smallest(int least_nodes, const PaceLimit& slowest,
@@ -38,6 +38,8 @@ class SizeSearch {
                                 const std::function<bool(const Campaign&)>& accepts, const Workers& workers);
 
   const std::optional<NearMiss>& near_miss() const { return near_miss_; }
+  /// Of the sizes on which nothing was found.
+  const PastLimit& past_limit() const { return past_limit_; }
 
  private:
   std::vector<Split> splits_within(int nodes, Pace slowest) const;
@@ -48,6 +50,7 @@ class SizeSearch {
   QuickBound quick_;
   std::map<int, std::vector<Split>> splits_;  ///< by the nodes that they use
   std::optional<NearMiss> near_miss_;
+  PastLimit past_limit_;
 };
 
 }  // namespace fabricsim

@@ -18,28 +18,31 @@ std::vector<Rank> group_at(const Hardware& hardware, int first, Grouping groupin
 
 }  // namespace
 
-Seconds LoneTimes::time(const Setup& setup, int first, Grouping grouping, const Collective& collective) {
-  const Hardware& hardware = setup.hardware;
-  const GroupName name{hardware.arrangement(), in_lockstep_ ? setup.layout.stage_gpus() : 0, first, grouping.stride,
-                       grouping.size};
-  const std::pair key{name, collective};
-  if (const auto found = times_.find(key); found != times_.end()) {
+LoneTimes::KnownGroup& LoneTimes::group(const Setup& setup, int first, Grouping grouping) {
+  const GroupName name{setup.hardware.arrangement(), in_lockstep_ ? setup.layout.stage_gpus() : 0, first,
+                       grouping.stride, grouping.size};
+  return groups_.try_emplace(name, KnownGroup{first, grouping}).first->second;
+}
+
+LoneTimes::Cost LoneTimes::cost(const Setup& setup, KnownGroup& known, const Collective& collective) {
+  if (const auto found = known.costs.find(collective); found != known.costs.end()) {
     return found->second;
   }
-  const std::vector<Rank> group = group_at(hardware, first, grouping);
+  const Hardware& hardware = setup.hardware;
+  const std::vector<Rank> group = group_at(hardware, known.first, known.grouping);
   const Traffic traffic = planner_.traffic(group, collective);
   if (!in_lockstep_ || hardware.fabric().domain_of(group.front()) == hardware.fabric().domain_of(group.back())) {
-    return times_[key] = planner_.lone_time(group, traffic);
+    return known.costs[collective] = {planner_.lone_time(group, traffic), traffic.sms};
   }
   Seconds total;
   for (const Phase& phase : traffic.phases) {
-    const auto [rate, is_new] = shared_rates_.try_emplace({name, phase.pattern});
+    const auto [rate, is_new] = known.shared_rates.try_emplace(phase.pattern);
     if (is_new) {
-      rate->second = shared_rate(setup, first, grouping, phase.pattern);
+      rate->second = shared_rate(setup, known.first, known.grouping, phase.pattern);
     }
     total += phase_time(phase, rate->second);
   }
-  return times_[key] = total;
+  return known.costs[collective] = {total, traffic.sms};
 }
 
 /// On the links of the group itself.

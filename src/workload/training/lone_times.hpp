@@ -17,8 +17,20 @@ class LoneTimes {
   LoneTimes(const Fabric& fabric, bool in_lockstep)
       : planner_(fabric, Collisions::ignored), in_lockstep_(in_lockstep) {}
 
-  /// Of the group that starts at the place `first`. A stride that leads to another stage may be negative.
-  Seconds time(const Setup& setup, int first, Grouping grouping, const Collective& collective);
+  struct Cost {
+    Seconds time;
+    int sms = 0;
+  };
+  struct KnownGroup {
+    int first = 0;
+    Grouping grouping;
+    std::map<Collective, Cost> costs;
+    std::map<Pattern, Bandwidth> shared_rates;
+  };
+
+  /// That starts at the place `first`. A stride that leads to another stage may be negative. It stays where it is.
+  KnownGroup& group(const Setup& setup, int first, Grouping grouping);
+  Cost cost(const Setup& setup, KnownGroup& known, const Collective& collective);
 
  private:
   /// The arrangement, the stage's size in lockstep, and the first place, stride and size of the group.
@@ -28,8 +40,7 @@ class LoneTimes {
 
   TrafficPlanner planner_;
   bool in_lockstep_;
-  std::map<std::pair<GroupName, Collective>, Seconds> times_;
-  std::map<std::pair<GroupName, Pattern>, Bandwidth> shared_rates_;
+  std::map<GroupName, KnownGroup> groups_;
   std::vector<double> weights_;  ///< by link; all 0 between calls
 };
 

@@ -11,10 +11,12 @@ namespace {
 
 TEST(Folding, EqualsExactOnRandomClustersAndPrograms) {
   RandomPrograms programs(1);
+  KindsMet kinds;
   int folded_smaller = 0;
   constexpr int trials = 400;
   for (int trial = 0; trial < trials; ++trial) {
     const auto [yaml, fabric] = programs.fabric();
+    kinds.add(fabric.cluster());
     const TaskGraph graph = programs.graph(fabric);
     const Timeline folded = run_graph(fabric, graph);
     const Timeline exact = run_graph(fabric, graph, Folding::exact);
@@ -22,6 +24,7 @@ TEST(Folding, EqualsExactOnRandomClustersAndPrograms) {
     folded_smaller += 2 * folded.classes.size() <= exact.classes.size() ? 1 : 0;
   }
   EXPECT_GT(folded_smaller, trials / 2);
+  EXPECT_TRUE(kinds.are_all());
 }
 
 TaskGraph all_reduce_over(const Fabric& fabric) {

@@ -2,140 +2,16 @@
 
 #include <algorithm>
 #include <limits>
+#include <numeric>
 
+#include "core/limits.hpp"
+#include "workload/training/bounds/schedule_path.hpp"
 #include "workload/training/data_parallel.hpp"
 #include "workload/training/optimizer_step.hpp"
 #include "workload/training/routine.hpp"
 
 namespace fabricsim::trainer {
 namespace {
-
-/// Times on one GPU of one stage.
-class StageClock {
- public:
-  StageClock(const StepPlan& plan, const Routines& routines, LoneTimes& lone_times, int place)
-      : plan_(plan),
-        setup_(plan.setup),
-        routines_(routines),
-        lone_times_(lone_times),
-        place_(place),
-        blocks_(plan.network.kinds.size()) {}
-
-  Seconds of(const Exchange& exchange) const {
-    if (exchange.size == Bytes(0)) {
-      return Seconds(0);
-    }
-    const Grouping grouping = setup_.grouping(exchange.peers);
-    return lone_times_.time(setup_, grouping.first_of(place_), grouping, collective_of(setup_, exchange));
-  }
-
-  Seconds of(const std::vector<Exchange>& exchanges) const {
-    Seconds total;
-    for (const Exchange& exchange : exchanges) {
-      total += of(exchange);
-    }
-    return total;
-  }
-
-  /// The GPU's time, without the host's.
-  Seconds of(const Routine& routine) const {
-    const int kind = setup_.hardware.kind(place_);
-    const double speed = setup_.hardware.fabric().speed(setup_.hardware.rank(place_));
-    Seconds now = routine.waits;
-    std::array<Seconds, layers::kinds_of_peers> streams{};
-    for (const Routine::Step& step : routine.steps) {
-      if (const auto* run = std::get_if<KernelRun>(&step)) {
-        now += run->by_gpu_kind[kind] / speed;
-      } else if (const auto* exchange = std::get_if<Exchange>(&step); exchange == nullptr) {
-        const std::optional<Peers> peers = std::get<Join>(step).peers;
-        now = std::max(
-            now, peers ? streams[static_cast<std::size_t>(*peers)] : *std::max_element(streams.begin(), streams.end()));
-      } else if (exchange->background) {
-        Seconds& stream = streams[static_cast<std::size_t>(exchange->peers)];
-        stream = std::max(now, stream) + of(*exchange);
-      } else {
-        now += of(*exchange);
-      }
-    }
-    return now;
-  }
-
-  Seconds of(BlockRange range, Direction direction) {
-    Seconds gpu;
-    Seconds host;
-    for (int position = range.first; position < range.end; ++position) {
-      const int kind = plan_.network.sequence[position];
-      const Routine& routine = routines_.of_kind(kind, direction);
-      std::optional<Seconds>& time = blocks_[kind][static_cast<int>(direction)];
-      if (!time) {
-        time = of(routine);
-      }
-      gpu += *time;
-      host += routine.issue;
-    }
-    return std::max(gpu, host);
-  }
-
-  /// The kernels alone, of the blocks' passes in all directions.
-  Seconds kernels_of(BlockRange range) const {
-    Seconds total;
-    for (int position = range.first; position < range.end; ++position) {
-      total += routines_.kernel_time(plan_.network.sequence[position], setup_.hardware.kind(place_));
-    }
-    return total / setup_.hardware.fabric().speed(setup_.hardware.rank(place_));
-  }
-
-  /// With the counterpart in the stage that holds a chunk.
-  Seconds with_stage_of(Holding held, Operation operation, Bytes size) const {
-    const int gpus = setup_.layout.stage_gpus();
-    const int other = plan_.pipeline.stage_of(held.chunk, held.lane) * gpus + place_ % gpus;
-    return other == place_ ? Seconds(0) : lone_times_.time(setup_, place_, {other - place_, 2}, {operation, size});
-  }
-
- private:
-  const StepPlan& plan_;
-  const Setup& setup_;
-  const Routines& routines_;
-  LoneTimes& lone_times_;
-  int place_;
-  std::vector<std::array<std::optional<Seconds>, 3>> blocks_;  ///< by kind and Direction
-};
-
-struct ChunkTimes {
-  Seconds forward;
-  Seconds forward_send;
-  Seconds backward;
-  Seconds backward_send;
-  Seconds weight_gradients;
-};
-
-ChunkTimes chunk_times(const StepPlan& plan, StageClock& clock, Holding held) {
-  const auto [chunk, lane] = held;
-  const Setup& setup = plan.setup;
-  const BlockRange range = plan.chunks[chunk];
-  ChunkTimes times{.forward = clock.of(range, Direction::forward),
-                   .backward = clock.of(range, Direction::backward),
-                   .weight_gradients = clock.of(range, Direction::weight_gradients)};
-  if (setup.layout.pipeline == 1) {
-    return times;
-  }
-  const Seconds wait = setup.send_wait();
-  const Seconds gather =
-      setup.scatters_sends()
-          ? clock.of(Exchange{Peers::tensor, Operation::all_gather, setup.layout.tensor * plan.send_size()})
-          : Seconds(0);
-  if (chunk + 1 < setup.layout.chunks()) {
-    times.forward_send = wait + clock.with_stage_of({chunk + 1, lane}, Operation::send, plan.send_size());
-    times.backward += plan.has_backward(chunk) ? gather : Seconds(0);
-  }
-  if (chunk > 0) {
-    times.forward += gather;
-    if (plan.has_backward(chunk - 1)) {
-      times.backward_send = wait + clock.with_stage_of({chunk - 1, lane}, Operation::send, plan.send_size());
-    }
-  }
-  return times;
-}
 
 /// What waiting for gathers adds to a forward pass through the first chunk.
 Seconds exposed_gathers(const StepPlan& plan, StageClock& clock, const std::vector<Bucket>& buckets) {
@@ -179,7 +55,7 @@ struct Surroundings {
   Seconds update;
 };
 
-Seconds update_time(const StepPlan& plan, const Routines& routines, const StageClock& clock, int stage) {
+Seconds update_time(const StepPlan& plan, const Routines& routines, StageClock& clock, int stage) {
   const OptimizerStep step = optimizer_step(plan, stage);
   const Seconds on_gpu =
       plan.setup.bookkeeping() + routines.variation() + clock.of(routines.timed(step.kernels, Part::optimizer));
@@ -233,37 +109,64 @@ struct Ramps {
 
 class StepPaths {
  public:
-  StepPaths(const StepPlan& plan, const Routines& routines, LoneTimes& lone_times)
+  /// On the GPU at that place of each stage.
+  StepPaths(const StepPlan& plan, const Routines& routines, LoneTimes& lone_times, int column)
       : plan_(plan), pipeline_(plan.pipeline), routines_(routines), sends_(plan.setup.blocking_sends() ? 1 : 0) {
     const int gpus = plan.setup.layout.stage_gpus();
     clocks_.reserve(pipeline_.stages());
     times_.resize(static_cast<std::size_t>(pipeline_.chunks()) * pipeline_.lanes());
     for (int stage = 0; stage < pipeline_.stages(); ++stage) {
-      clocks_.emplace_back(plan, routines, lone_times, stage * gpus + plan.setup.hardware.slowest_place() % gpus);
+      clocks_.emplace_back(plan, routines, lone_times, stage * gpus + column);
       for (const Holding& held : pipeline_.held_by(stage)) {
-        times_of(held) = chunk_times(plan, clocks_.back(), held);
+        times_of(held) = clocks_.back().of(held);
       }
     }
   }
 
-  Seconds longest() {
-    std::vector<Ramps> ramps(pipeline_.stages());
-    Seconds update;
+  Seconds longest(Paths paths) {
+    std::vector<Surroundings> lanes;
     for (int lane = 0; lane < pipeline_.lanes(); ++lane) {
-      const Surroundings around = surroundings_of(plan_, routines_, clocks_[pipeline_.stage_of(0, lane)], lane);
-      shorten_ramps(ramps, lane, around);
+      lanes.push_back(surroundings_of(plan_, routines_, clocks_[pipeline_.stage_of(0, lane)], lane));
+    }
+    const Seconds passes =
+        std::max(through_one_stage(lanes), paths == Paths::all ? through_schedule(lanes) : Seconds());
+    return passes + std::ranges::max(lanes, {}, &Surroundings::update).update;
+  }
+
+ private:
+  Seconds through_one_stage(const std::vector<Surroundings>& lanes) {
+    std::vector<Ramps> ramps(pipeline_.stages());
+    for (int lane = 0; lane < pipeline_.lanes(); ++lane) {
+      shorten_ramps(ramps, lane, lanes[lane]);
       ramps[pipeline_.stage_of(0, lane)].fill +=
-          pipeline_.lanes() == 1 && !pipeline_.rule().pairs_passes ? around.among_passes : Seconds(0);
-      update = std::max(update, around.update);
+          pipeline_.lanes() == 1 && !pipeline_.rule().pairs_passes ? lanes[lane].among_passes : Seconds(0);
     }
     Seconds most;
     for (int stage = 0; stage < pipeline_.stages(); ++stage) {
       most = std::max(most, ramps[stage].fill + busy(stage) + ramps[stage].drain);
+      // Pairs take long to time, and a few stages stand for the rest.
+      if (pipeline_.rule().pairs_passes && (stage < 2 || stage == pipeline_.stages() / 2)) {
+        most = std::max(most, ramps[stage].fill + all_in_pairs(stage));
+      }
     }
-    return most + update;
+    return most;
   }
 
- private:
+  Seconds through_schedule(const std::vector<Surroundings>& lanes) {
+    const Count passes = Count{pipeline_.chunks()} * pipeline_.lanes() * pipeline_.lane_micro_batches();
+    if (pipeline_.stages() == 1 || passes > limits::tasks / 3) {
+      return {};
+    }
+    std::vector<Seconds> lead_ins(lanes.size());
+    std::ranges::transform(lanes, lead_ins.begin(), &Surroundings::before_passes);
+    const PassEnds ends = follow_schedule(plan_, clocks_, times_, lead_ins);
+    Seconds most = ends.all;
+    for (std::size_t lane = 0; lane < lanes.size(); ++lane) {
+      most = std::max(most, ends.gradients[lane] + lanes[lane].after_drain);
+    }
+    return most;
+  }
+
   ChunkTimes& times_of(Holding held) { return times_[held.chunk * pipeline_.lanes() + held.lane]; }
 
   /// Passes that run side by side still take turns on the GPU, and the backward ones follow one another.
@@ -279,6 +182,19 @@ class StepPaths {
     }
     return pipeline_.lane_micro_batches() *
            (pipeline_.rule().pairs_passes ? std::max(kernels, backward) : forward + backward);
+  }
+
+  /// As if each forward pass ran beside a backward pass of the stage's next chunk.
+  Seconds all_in_pairs(int stage) {
+    const std::span<const Holding> held = pipeline_.held_by(stage);
+    Seconds round;
+    for (std::size_t slot = 0; slot < held.size(); ++slot) {
+      const int other = held[(slot + 1) % held.size()].chunk;
+      round += clocks_[stage].side_by_side(std::array<Pass, 3>{{{Direction::forward, 0, held[slot].chunk},
+                                                                {Direction::backward, 0, other},
+                                                                {Direction::weight_gradients, 0, other}}});
+    }
+    return (1 - pair_slack) * pipeline_.lane_micro_batches() * round;
   }
 
   /// A later stage runs its last weight gradients after its last send; the first runs its own before it reduces.
@@ -315,25 +231,64 @@ class StepPaths {
   std::vector<ChunkTimes> times_;  ///< by chunk and lane
 };
 
-}  // namespace
-
-Seconds step_lower_bound(const StepPlan& plan, KernelTimer& timer, LoneTimes& lone_times) {
-  const Routines routines(plan, timer);
-  return StepPaths(plan, routines, lone_times).longest();
+/// Places within a stage: those of the slow GPUs whose kernels take longest, the worst first.
+std::vector<int> slow_columns(const StepPlan& plan, const Routines& routines, std::size_t most) {
+  const Hardware& hardware = plan.setup.hardware;
+  const auto speed = [&](int place) { return hardware.fabric().speed(hardware.rank(place)); };
+  if (speed(hardware.slowest_place()) == 1) {
+    return {0};
+  }
+  const int gpus = plan.setup.layout.stage_gpus();
+  std::vector<std::pair<Seconds, int>> slowest;
+  for (int stage = 0; stage < plan.pipeline.stages(); ++stage) {
+    int place = stage * gpus;
+    for (int other = place; other < (stage + 1) * gpus; ++other) {
+      place = speed(other) < speed(place) ? other : place;
+    }
+    KernelTimes kernels{};
+    for (const Holding& held : plan.pipeline.held_by(stage)) {
+      routines.add_kernel_times(plan.chunks[held.chunk], kernels);
+    }
+    slowest.emplace_back(std::accumulate(kernels.begin(), kernels.end(), Seconds(0)) / speed(place), place % gpus);
+  }
+  std::ranges::sort(slowest, std::greater<>());
+  std::vector<int> columns;
+  for (const auto& [time, column] : slowest) {
+    if (columns.size() < most && std::ranges::count(columns, column) == 0) {
+      columns.push_back(column);
+    }
+  }
+  return columns;
 }
 
-std::vector<BlockTime> block_times(const StepPlan& plan, KernelTimer& timer, LoneTimes& lone_times) {
+}  // namespace
+
+Seconds step_lower_bound(const StepPlan& plan, KernelTimer& timer, LoneTimes& lone_times, Paths paths) {
   const Routines routines(plan, timer);
-  const StageClock clock(plan, routines, lone_times, 0);
+  Seconds longest;
+  for (const int column : slow_columns(plan, routines, paths == Paths::all ? 4 : 1)) {
+    longest = std::max(longest, StepPaths(plan, routines, lone_times, column).longest(paths));
+  }
+  return longest;
+}
+
+std::vector<BlockTime> block_times(const StepPlan& plan, KernelTimer& timer, LoneTimes& lone_times, bool paired) {
+  const Routines routines(plan, timer);
+  StageClock clock(plan, routines, lone_times, 0);
   std::vector<BlockTime> of_kinds;
   for (int kind = 0; kind < std::ssize(plan.network.kinds); ++kind) {
     BlockTime& time = of_kinds.emplace_back(BlockTime{clock.of(routines.of_kind(kind, Direction::forward))});
     for (const Direction direction : {Direction::forward, Direction::backward, Direction::weight_gradients}) {
-      time.gpu += clock.of(routines.of_kind(kind, direction));
+      const TurnTimes turns = clock.turns_of(routines.of_kind(kind, direction));
+      time.gpu += turns.all;
+      time.joining += turns.joining;
       time.host += routines.of_kind(kind, direction).issue;
     }
     const Hardware& hardware = plan.setup.hardware;
     time.kernels = routines.kernel_time(kind, hardware.kind(0)) / hardware.fabric().speed(hardware.rank(0));
+    if (paired) {
+      time.unpaired = std::max(Seconds(), (1 - 2 * pair_slack) * clock.side_by_side(kind) - time.kernels);
+    }
   }
   std::vector<BlockTime> times;
   for (const int kind : plan.network.sequence) {

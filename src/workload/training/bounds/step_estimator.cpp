@@ -36,16 +36,16 @@ bool StepEstimator::fits(const Training& training) const {
   return trainer::memory_excess(memory(training)) <= Bytes(0);
 }
 
-Seconds StepEstimator::lower_bound(const Training& training) {
+Seconds StepEstimator::lower_bound(const Training& training, Paths paths) {
   // The engine adds the same times in another order.
   constexpr double rounding = 1e-9;
   const trainer::StepPlan plan(state_->hardware, state_->model, training);
-  return (1 - rounding) * trainer::step_lower_bound(plan, state_->timer, state_->lone_times);
+  return (1 - rounding) * trainer::step_lower_bound(plan, state_->timer, state_->lone_times, paths);
 }
 
-std::vector<BlockTime> StepEstimator::block_times(const Training& training) {
+std::vector<BlockTime> StepEstimator::block_times(const Training& training, bool paired) {
   const trainer::StepPlan plan(state_->hardware, state_->model, training);
-  return trainer::block_times(plan, state_->timer, state_->lone_times);
+  return trainer::block_times(plan, state_->timer, state_->lone_times, paired);
 }
 
 }  // namespace fabricsim

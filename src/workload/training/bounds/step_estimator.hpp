@@ -15,7 +15,13 @@ struct BlockTime {
   Seconds gpu;      ///< in both directions
   Seconds host;     ///< the same, which passes beside the GPU's
   Seconds kernels;  ///< of `gpu`, without the traffic
+  Seconds joining;  ///< of `gpu`, the waits for traffic that slower kernels would hide
+  /// Where a schedule pairs passes, what the traffic still adds to the kernels. It is an estimate, kept low.
+  Seconds unpaired;
 };
+
+/// Which paths through a step a bound follows. All of them cost as much more as there are passes.
+enum class Paths { one_for_each_stage, all };
 
 /// What a search needs to know of a layout, without building its graph. It remembers the times of kernels and
 /// collectives from one layout to the next, so keep one for each thread. The fabric and the model must outlive it.
@@ -36,10 +42,10 @@ class StepEstimator {
   bool fits(const Training& training) const;
 
   /// The engine never runs the step faster than this.
-  Seconds lower_bound(const Training& training);
+  Seconds lower_bound(const Training& training, Paths paths = Paths::all);
 
-  /// On the first GPU: the embedding, each layer, and what follows the layers.
-  std::vector<BlockTime> block_times(const Training& training);
+  /// On the first GPU: the embedding, each layer, and what follows the layers. Only `paired` sets `unpaired`.
+  std::vector<BlockTime> block_times(const Training& training, bool paired = false);
 
  private:
   struct State;

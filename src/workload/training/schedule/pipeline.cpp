@@ -31,7 +31,11 @@ int Pipeline::trailing_passes(int stage) const {
   if (!rule_->splits_backward) {
     return 0;
   }
-  const std::vector<Pass> passes = passes_of(stage);
+  // Once the pipeline is full, whole rounds more of micro-batches change nothing at its end.
+  const int round = stages() * lanes();
+  PipelineShape shorter = shape_;
+  shorter.micro_batches = std::min(shape_.micro_batches, 3 * round + shape_.micro_batches % round);
+  const std::vector<Pass> passes = rule_->passes_of(shorter, stage, Extent::whole);
   const auto is_backward = [](const Pass& pass) { return pass.direction == Direction::backward; };
   return static_cast<int>(std::find_if(passes.rbegin(), passes.rend(), is_backward) - passes.rbegin());
 }
