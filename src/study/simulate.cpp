@@ -81,7 +81,7 @@ Breakdown mean_breakdown(const Simulation& simulation, const JobResult& job, std
 }
 
 Simulation results_of(const Fabric& fabric, TaskGraph graph, Timeline run, std::vector<AddedJob> jobs) {
-  Simulation simulation{.graph = std::move(graph), .timeline = std::move(run)};
+  Simulation simulation{.cautions = cluster_cautions(fabric), .graph = std::move(graph), .timeline = std::move(run)};
   const Timeline& timeline = simulation.timeline;
   std::vector<TaskRange> first_steps(jobs.size());
   std::ranges::transform(jobs, first_steps.begin(), [](const AddedJob& job) { return job.result.graph_tasks; });
@@ -107,8 +107,6 @@ Simulation run_jobs(const Fabric& fabric, TaskGraph graph, std::vector<AddedJob>
   Timeline timeline = run_graph(fabric, graph, folding, progress);
   Simulation simulation = results_of(fabric, std::move(graph), std::move(timeline), std::move(jobs));
   simulation.busiest_links = busiest_links(fabric, simulation.graph, simulation.timeline);
-  const std::vector<std::string> cautions = cluster_cautions(fabric);
-  simulation.cautions.insert(simulation.cautions.begin(), cautions.begin(), cautions.end());
   return simulation;
 }
 

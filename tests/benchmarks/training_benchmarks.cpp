@@ -60,7 +60,9 @@ void layout_estimate(benchmark::State& state, Estimate estimate) {
   }
 }
 BENCHMARK_CAPTURE(layout_estimate, memory, &StepEstimator::fits)->Unit(benchmark::kMicrosecond);
-BENCHMARK_CAPTURE(layout_estimate, lower_bound, &StepEstimator::lower_bound)->Unit(benchmark::kMicrosecond);
+BENCHMARK_CAPTURE(layout_estimate, lower_bound, [](StepEstimator& estimator, const Training& training) {
+  return estimator.lower_bound(training);
+})->Unit(benchmark::kMicrosecond);
 
 }  // namespace
 }  // namespace fabricsim

@@ -40,10 +40,7 @@ std::string random_small_job(std::mt19937& random) {
                {"parallel: {pipeline: 2, expert: 2}", 2, true},
                {"parallel: {pipeline: 2, expert: 2}, framework: deepseek, schedule: zero-bubble", 2, true}});
   const int nodes = one_of<int>(random, {6, 8, 10, 12, 14});
-  const std::string hardware = fmt::format(
-      "node: {{base: dgx-h100, nic_speed: {} Gb/s}}, nodes: {}, gpus_per_node: 4{}",
-      one_of<int>(random, {100, 400, 400}), nodes,
-      one_of<std::string>(random, {"", "", "", "", ", sites: {count: 2, bandwidth: 1.6 Tb/s, latency: 1 ms}"}));
+  const auto nic_speed = one_of<int>(random, {100, 400, 400});
   const auto network = one_of<std::string>(
       random,
       {"", "", "nodes_per_leaf: 4, oversubscription: 2", "topology: fat-tree, nodes_per_leaf: 3, oversubscription: 3",
@@ -51,17 +48,20 @@ std::string random_small_job(std::mt19937& random) {
        "topology: dragonfly, nodes_per_leaf: 1, nodes_per_pod: 3, oversubscription: 2",
        "topology: dragonfly-plus, nodes_per_leaf: 2, nodes_per_pod: 4", "topology: single-switch", "topology: torus",
        "planes: 2, ports_per_nic: 2, nodes_per_leaf: 4, oversubscription: 2", written_tree({nodes, 8, 1, 2, 2, 4})});
+  const bool has_sites = random() % 5 == 0 && network.find("graph") == std::string::npos;
   std::vector<std::string> backwards;
   for (int node = nodes - 1; node >= 0; --node) {
     backwards.push_back(std::to_string(node));
   }
   const auto placement = one_of<std::string>(random, {"packed", "packed", "scattered", join(backwards, ",")});
   return fmt::format(
-      "cluster: {{{}, network: {{{}}}}}\nplacement: {}\nseed: {}\n"
+      "cluster: {{node: {{base: dgx-h100, nic_speed: {} Gb/s}}, nodes: {}, gpus_per_node: 4, network: {{{}}}{}}}\n"
+      "placement: {}\nseed: {}\n"
       "model: {{base: {}, layers: 4}}\n"
       "training: {{sequence: 4096, global_batch: {}, {}}}\n",
-      hardware, network, placement, random() % 100, layout.has_experts ? "mixtral-8x7b" : "llama-3-8b",
-      4 * (4 * nodes / layout.replica_gpus), layout.training);
+      nic_speed, nodes, network, has_sites ? ", sites: {count: 2, bandwidth: 1.6 Tb/s, latency: 1 ms}" : "", placement,
+      random() % 100, layout.has_experts ? "mixtral-8x7b" : "llama-3-8b", 4 * (4 * nodes / layout.replica_gpus),
+      layout.training);
 }
 
 std::string random_slow_parts(std::mt19937& random, int gpus) {

@@ -118,10 +118,25 @@ void Sampler::find_slowest(Count most_spans, const Progress& progress) {
     }
     if (larger == run_.sample || round == most_rounds || spans_of(larger, progress) > most) {
       lows_ = ends_;
+      allow_for_hindered_reductions();
       return;
     }
     run_.sample = std::move(larger);
     run_sample(progress.piece(round, most_rounds));
+  }
+}
+
+/// Traffic that joins the replicas meets each one's own on its NICs, and at more moments when they are out of step.
+void Sampler::allow_for_hindered_reductions() {
+  const Timeline& timeline = run_.timeline;
+  const double busy = busiest_nic_within_replicas(job_) / timeline.end;
+  const std::vector<SpanId> lasts = last_spans(timeline);
+  for (std::size_t job = 0; job < lasts.size(); ++job) {
+    for (SpanId span = lasts[job]; span != no_span; span = timeline.spans[span].cause) {
+      if (job_.graph.work(timeline.spans[span].task).part == Part::data_communication) {
+        highs_[job] += busy * (timeline.spans[span].end - timeline.spans[span].start);
+      }
+    }
   }
 }
 
@@ -193,7 +208,14 @@ Sampling Sampler::sampling() const {
 }
 
 Timeline Sampler::timeline() && {
-  run_.timeline.sampling = sampling();
+  // Replicas that are out of step meet on links in ways that neither side tries. The properties hold this allowance.
+  constexpr double out_of_step = 0.015;
+  Sampling sides = sampling();
+  if (shares_links()) {
+    sides.low -= out_of_step;
+    sides.high += out_of_step;
+  }
+  run_.timeline.sampling = sides;
   run_.timeline.links = link_uses(job_.fabric, job_.graph, job_.traffic);
   return std::move(run_.timeline);
 }

@@ -29,7 +29,9 @@ class Sampler {
   /// Runs the slowest again, among as many neighbours as this many more spans allow.
   void run_with_neighbours(Count most_spans, const Progress& progress);
 
+  /// Of the two sides as they were run.
   Sampling sampling() const;
+  /// Where replicas share links the sides are not strict, so they are moved apart and it is never bracketed.
   Timeline timeline() &&;
 
  private:
@@ -40,6 +42,7 @@ class Sampler {
   std::vector<SpanId> last_spans(const Timeline& timeline) const;
   std::vector<Seconds> ends_of(const Timeline& timeline) const;
   void choose_leads();
+  void allow_for_hindered_reductions();
 
   Paces paces_;
   WholeJob job_;

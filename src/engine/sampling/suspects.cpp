@@ -1,8 +1,11 @@
 #include "engine/sampling/suspects.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <map>
 #include <tuple>
+
+#include "engine/folding/link_bytes.hpp"
 
 namespace fabricsim {
 namespace {
@@ -76,6 +79,20 @@ std::vector<ReplicaId> slowest_to_communicate(const WholeJob& job) {
     }
   }
   return found;
+}
+
+Seconds busiest_nic_within_replicas(const WholeJob& job) {
+  GroupTraffic own{job.traffic.collectives, job.traffic.shapes};
+  std::ranges::copy_if(job.traffic.groups, std::back_inserter(own.groups),
+                       [&](const PlacedGroup& group) { return !job.replicas.joins_replicas[group.team]; });
+  const std::vector<Bytes> bytes = link_bytes(job.fabric, job.graph, own);
+  Seconds busiest;
+  for (LinkId link = 0; link < job.fabric.link_count(); ++link) {
+    if (bytes[link] > Bytes() && job.fabric.healthy_link(link).kind == LinkKind::nic) {
+      busiest = std::max(busiest, bytes[link] / job.fabric.capacity(link));
+    }
+  }
+  return busiest;
 }
 
 }  // namespace fabricsim

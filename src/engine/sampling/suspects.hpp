@@ -12,4 +12,7 @@ std::vector<ReplicaId> likely_slowest(const WholeJob& job);
 /// team, where they take clearly longer than in the likely slowest.
 std::vector<ReplicaId> slowest_to_communicate(const WholeJob& job);
 
+/// The longest that any NIC is busy with traffic that stays within a replica.
+Seconds busiest_nic_within_replicas(const WholeJob& job);
+
 }  // namespace fabricsim

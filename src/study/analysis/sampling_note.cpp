@@ -13,7 +13,7 @@ std::string sampling_note(const Sampling& sampling, Seconds step_time) {
     return fmt::format("{} and the rest were bracketed: running all would move the time by less than {}.", sample,
                        percent(Sampling::tolerance));
   }
-  return fmt::format("{}, and the time is an estimate: running all would give between {} and {}.", sample,
+  return fmt::format("{}, and the time is an estimate: running all would most likely give between {} and {}.", sample,
                      human(sampling.low * step_time), human(sampling.high * step_time));
 }
 

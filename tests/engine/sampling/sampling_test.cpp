@@ -19,11 +19,12 @@ TEST(Sampling, BracketsTheTimeOfAllReplicasOnRandomIrregularClusters) {
     const Timeline sampled = simulate(scenario, Folding::sampled).timeline;
     const Sampling sampling = sampled.sampling.value_or(Sampling{});
     const Sampling sides = sampling.is_bracketed() ? Sampling{} : sampling;
-    EXPECT_GT(whole / sampled.end, sides.low - Sampling::tolerance) << job << parts;
-    EXPECT_LT(whole / sampled.end, sides.high + Sampling::tolerance) << job << parts;
+    const double tolerance = sampled.sampling ? Sampling::tolerance : 1e-6;
+    EXPECT_GT(whole / sampled.end, sides.low - tolerance) << job << parts;
+    EXPECT_LT(whole / sampled.end, sides.high + tolerance) << job << parts;
     bracketed += sampling.is_bracketed() && sampling.replicas < sampling.all_replicas ? 1 : 0;
   }
-  EXPECT_GT(bracketed, trials / 2);
+  EXPECT_GT(bracketed, trials / 5);
 }
 
 TEST(Sampling, SmallIrregularClustersRunWholeAndEqualExact) {

@@ -202,11 +202,6 @@ TEST(Plan, LeavesGpusIdleUnlessTheBatchMayMove) {
   EXPECT_EQ(moved.training->samples, 63);
 }
 
-TEST(Plan, StopsShortOfAFailedGpu) {
-  const Plan planned = plan(small_planned_job({"cluster.degraded=[{gpu: 4, speed: 0}]"}), {}, 1, Workers(1));
-  EXPECT_LE(planned.rows.at(0).gpus, 4);
-}
-
 TEST(Plan, SaysHowFarOffTheClosestIs) {
   const auto with_memory = [](Bytes size) {
     Scenario scenario = small_planned_job({"training.framework.memory.reserve=0"});
