@@ -39,3 +39,6 @@ foreach(front python web)
   set_tests_properties(${front} PROPERTIES ENVIRONMENT
     "FABRICSIM_PROGRAM=$<TARGET_FILE:fabricsim>;PYTHONPATH=${PROJECT_SOURCE_DIR}/src/python:${PROJECT_SOURCE_DIR}/tools/python")
 endforeach()
+
+# The longest start first, so that no core waits at the end.
+set_tests_properties(cli web study commands PROPERTIES COST 100)

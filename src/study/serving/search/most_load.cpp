@@ -76,7 +76,7 @@ LoadTrials most_load(const StartedLayout& started, double guess, bool gives_up) 
   for (int tries = 0; tries < most_tries && load > good.load && (bad.load == 0 || load < bad.load); ++tries) {
     const ServingLoad asked = is_open ? ServingLoad{.rate = load} : even_users(model_server, load);
     const ServingResult& result = trials.runs.emplace_back(started.under(asked)).result;
-    (result.within_limits ? good : bad) = {load, strain_of(result, serving.limits)};
+    (result.within_limits ? good : bad) = Probe{load, strain_of(result, serving.limits)};
     if ((gives_up && good.load == 0) || good.strain * std::sqrt(tolerance) > 1 ||
         (bad.load > 0 && bad.load <= tolerance * good.load)) {
       break;
