@@ -91,7 +91,7 @@ std::optional<Reply> Site::reply_to(const RequestHead& request) const {
   }
   const std::string name = is_under_token ? request.path.substr(slash + 1) : request.path == "/" ? "index.html" : "";
   if (request.method == "POST") {
-    const std::optional<Reply> refusal = refusal_of_body(request);
+    std::optional<Reply> refusal = refusal_of_body(request);
     if (refusal || name == "run") {
       return refusal;
     }

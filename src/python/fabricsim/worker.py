@@ -77,7 +77,7 @@ class Worker:
         raise RuntimeError(f"the simulator ended without an answer (status {status})\n{last_words}".strip())
 
     def close(self) -> None:
-        self.process.kill()
+        self.process.terminate()  # at once, but for removing a file that is half written
         with contextlib.suppress(BrokenPipeError), self.process, self.errors:
             pass
 
@@ -99,7 +99,7 @@ def take_worker() -> Worker:
 
 @atexit.register
 def close_idle_workers() -> None:
-    """After a fork this closes only the child's ends of the pipes: Popen kills no process that is not its child."""
+    """After a fork this closes only the child's ends of the pipes: Popen signals no process that is not its child."""
     while idle:
         idle.pop().close()
 

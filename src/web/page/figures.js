@@ -5,17 +5,18 @@ function rounded(number) {
   return number.toLocaleString("en-US", number < 1000 ? { maximumSignificantDigits: 3 } : { maximumFractionDigits: 0 });
 }
 
-/** @type {[number, string][]} */
+/** From how many seconds the reports use each unit, and its size. @type {[number, number, string][]} */
 const timeUnits = [
-  [86400, "days"],
-  [3600, "h"],
-  [1, "s"],
-  [1e-3, "ms"],
+  [2 * 86400, 86400, "days"],
+  [2 * 3600, 3600, "h"],
+  [600, 60, "min"],
+  [1, 1, "s"],
+  [1e-3, 1e-3, "ms"],
 ];
 
 /** @param {number} seconds */
 function time(seconds) {
-  const [size, unit] = timeUnits.find(([least]) => seconds >= least) ?? [1e-6, "µs"];
+  const [, size, unit] = timeUnits.find(([least]) => seconds >= least) ?? [0, 1e-6, "us"];
   return `${rounded(seconds / size)} ${unit}`;
 }
 
