@@ -152,6 +152,18 @@ class Browser(unittest.TestCase):
         self.assertIn("nvlink_cap: 50 GB/s", self.page.yaml())
         self.adopt_last_row("Size", "GPUs", fix=FEW_LAYOUTS, deadline="2d", max_gpus="32")
 
+    def test_a_dropped_log_is_diagnosed_and_a_cause_adopted(self) -> None:
+        page = self.page
+        page.driver.find_element("id", "files").send_keys(str(FIXTURES / "megatron-log/llama.log"))
+        page.find("#notice", "Imported")
+        page.find("[role=tab]", "Diagnose").click()
+        self.assertEqual(page.field("--step-time").get_property("value"), "5.1 s")
+        page.write_yaml(SMALL_JOB)
+        slow = 1.5 * self.bench.command("simulate", "job.yaml")["step_time_s"]
+        page.study("Diagnose", step_time=f"{slow:.3f} s")
+        page.press("Adopt")
+        self.assertAlmostEqual(float(page.answer().split()[3]) / 1000, slow, delta=0.02 * slow)
+
     def test_a_study_shows_progress_survives_a_reload_and_can_be_cancelled(self) -> None:
         page = self.page
         page.find("[role=tab]", "Size").click()

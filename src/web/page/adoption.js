@@ -30,21 +30,14 @@ async function adopt(studied, record) {
   }
 }
 
-/**
- * Gives each row of the report's table a button that makes it the job, and puts that table before the charts.
- * @param {HTMLElement} report
- * @param {Figures} json
- * @param {Job} studied
- */
-export function offerRows(report, json, studied) {
-  const table = report.querySelector("section table");
-  if (!(table instanceof HTMLTableElement) || !Array.isArray(json.results) || json.results.length === 0) {
-    return;
-  }
+/** @param {HTMLTableElement} table @param {(Figures | undefined)[]} records @param {Job} studied */
+function addButtons(table, records, studied) {
   const [head, ...rows] = table.rows;
-  const records = recordsOf(json, rows);
   head?.prepend(make("th"));
   for (const [index, row] of rows.entries()) {
+    for (const cell of row.cells) {
+      cell.classList.toggle("long", (cell.textContent ?? "").length > longestUnwrapped);
+    }
     const record = records[index];
     const cell = make("td", { className: "adopt" });
     if (record && keysToAdopt.some((key) => record[key])) {
@@ -55,10 +48,23 @@ export function offerRows(report, json, studied) {
         ),
       );
     }
-    for (const other of row.cells) {
-      other.classList.toggle("long", (other.textContent ?? "").length > longestUnwrapped);
-    }
     row.prepend(cell);
   }
-  report.querySelector("figure")?.before(table.closest("section") ?? "");
+}
+
+/**
+ * Gives each row a button that makes it the job, and puts the first table before the charts.
+ * @param {HTMLElement} report
+ * @param {Figures} json
+ * @param {Job} studied
+ */
+export function offerRows(report, json, studied) {
+  const [first, second] = [...report.querySelectorAll("table")].filter((table) => table.closest("section"));
+  if (first && Array.isArray(json.results) && json.results.length > 0) {
+    addButtons(first, recordsOf(json, [...first.rows].slice(1)), studied);
+    report.querySelector("figure")?.before(first.closest("section") ?? "");
+  }
+  if (second && Array.isArray(json.frontier)) {
+    addButtons(second, json.frontier, studied);
+  }
 }

@@ -2,13 +2,15 @@ import { inWords, make, newId } from "./dom.js";
 import { load, save } from "./storage.js";
 
 const ofNoUseHere = ["--set", "--threads", "--csv"];
-const seldomUsed = ["--top", "--fix", "--batch-tolerance", "--emit", "--max-gpus", "--rules", "--also-set"];
+const seldomUsed = /^--(top|fix|batch-tolerance|emit|rules|also-set|max-.*)$/;
 /** Where an option's name alone would not do. @type {Values} */
 const labels = {
   "--top": "Rows",
   "--fix": "Keep fixed",
   "--caps": "NVLink caps",
   "--gpus": "Other GPUs",
+  "--clusters": "Other clusters",
+  "--under": "Under the rules",
   "--step-time": "Measured step",
   "--also-nodes": "Second run: servers",
   "--also-step-time": "Second run: step",
@@ -26,10 +28,10 @@ export class Options {
       .filter(({ name, attaches }) => name.startsWith("--") && !attaches && !ofNoUseHere.includes(name))
       .map((option) => this.row(option, saved[option.name] ?? ""));
     const grid = (/** @type {boolean} */ seldom) =>
-      this.rows.filter(({ input }) => seldomUsed.includes(input.name) === seldom).map(({ element }) => element);
+      this.rows.filter(({ input }) => seldomUsed.test(input.name) === seldom).map(({ element }) => element);
     const more = make("details", { hidden: grid(true).length === 0 }, make("summary", {}, "More options"));
     more.append(make("div", { className: "options" }, ...grid(true)));
-    more.open = seldomUsed.some((name) => saved[name]);
+    more.open = Object.keys(saved).some((name) => saved[name] && seldomUsed.test(name));
     this.element = make("div", {}, make("div", { className: "options" }, ...grid(false)), more);
     this.element.addEventListener("input", () => save(this.name, this.given()));
   }
