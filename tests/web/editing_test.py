@@ -96,3 +96,8 @@ class Editing(unittest.TestCase):
         self.check_rows(TIGHT_JOB, ["export-control", "--caps", "100GB/s", "--nic-caps", "50Gb/s",
                                     "--memory-caps", "1TB/s", "--tpp-caps", "4800", "--gpus", "h20,l40s", *few],
                         "replanned_step_time_s", "step_time_s")
+
+    def test_an_adopted_row_of_a_serving_study_does_too(self) -> None:
+        serving = TIGHT_JOB[:TIGHT_JOB.index("training")] + "serving: {input: 100, output: 20, limits: {tpot: 5 ms}}\n"
+        self.check_rows(serving, ["plan", "--top", "2", "--fix", "pipeline"], "output_tokens_per_s")
+        self.check_rows(serving.replace("input:", "rate: 8000, input:"), ["size", "--fix", "pipeline"], "tpot_s")
