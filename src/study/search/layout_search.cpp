@@ -12,15 +12,7 @@
 namespace fabricsim {
 namespace {
 
-enum SearchStep : std::size_t {
-  add_bubble,
-  list_layouts,
-  time_pairs,
-  check_layout,
-  follow_passes,
-  run_layout,
-  search_steps
-};
+enum SearchStep : std::size_t { add_bubble, list_layouts, check_layout, follow_passes, run_layout, search_steps };
 
 struct Prospect {
   Pace bound;
@@ -121,7 +113,7 @@ class LayoutSearch {
   /// A wave's size never depends on the threads, so neither does the work that is done.
   std::vector<Prospect> next_wave(std::size_t step) {
     const std::array<Count, search_steps> sizes{
-        1024, 32, 64, 64, 8, std::clamp<Count>(result_.counts.simulated / 4, goal_.top > 1 ? 2 : 1, 64)};
+        1024, 32, 64, 8, std::clamp<Count>(result_.counts.simulated / 4, goal_.top > 1 ? 2 : 1, 64)};
     std::vector<Prospect>& queue = queues_[step];
     std::vector<Prospect> wave;
     // Threads should be kept busy, but not by simulating what is clearly behind the rest.
@@ -146,7 +138,7 @@ class LayoutSearch {
     for (std::size_t index = 0; index < wave.size(); ++index) {
       Yield& yield = yields[index];
       for (const Prospect& prospect : yield.next) {
-        push(step_after(step, prospect.candidate), {std::max(prospect.bound, wave[index].bound), prospect.candidate});
+        push(step + 1, prospect);
       }
       if (yield.job) {
         simulated_tasks_ += yield.job->graph_tasks.end;
@@ -164,21 +156,12 @@ class LayoutSearch {
     }
   }
 
-  /// More recomputation may leave less to offload, so the least is then no bound on the rest.
-  std::size_t step_after(std::size_t step, const Candidate& candidate) const {
-    const bool pairs = space_.schedule_rule().pairs_passes && candidate.split.pipeline > 1 &&
-                       space_.job().training.offload != Offload::activations;
-    return step == list_layouts && !pairs ? check_layout : step + 1;
-  }
-
   Yield advance(std::size_t step, const Candidate& candidate, int thread) {
     switch (step) {
       case add_bubble:
         return {{{quick_.of(candidate.split), candidate}}};
       case list_layouts:
         return layouts_of(candidate.split, thread);
-      case time_pairs:
-        return {{bounded(candidate, space_.training(candidate), Paths::middle_pairs, thread)}};
       case check_layout:
         return checked(candidate, thread);
       case follow_passes:
@@ -189,9 +172,6 @@ class LayoutSearch {
   }
 
   Prospect bounded(const Candidate& candidate, const Training& training, Paths paths, int thread) {
-    if (paths == Paths::middle_pairs && !estimators_.of(thread).can_place(training)) {
-      return {no_pace_limit, candidate};
-    }
     const Seconds step = space_.correction() * estimators_.of(thread).lower_bound(training, paths);
     return {step / static_cast<double>(candidate.global_batch), candidate};
   }

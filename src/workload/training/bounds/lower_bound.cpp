@@ -101,25 +101,6 @@ Surroundings surroundings_of(const StepPlan& plan, const Routines& routines, Sta
   return around;
 }
 
-/// A stage's passes, as if each forward one ran beside a backward one of the stage's next chunk.
-Seconds all_in_pairs(const Pipeline& pipeline, StageClock& clock, int stage) {
-  const std::span<const Holding> held = pipeline.held_by(stage);
-  Seconds round;
-  for (std::size_t slot = 0; slot < held.size(); ++slot) {
-    const int other = held[(slot + 1) % held.size()].chunk;
-    round += clock.side_by_side(std::array<Pass, 3>{{{Direction::forward, 0, held[slot].chunk},
-                                                     {Direction::backward, 0, other},
-                                                     {Direction::weight_gradients, 0, other}}});
-  }
-  return (1 - pair_slack) * pipeline.lane_micro_batches() * round;
-}
-
-Seconds through_middle_pairs(const StepPlan& plan, const Routines& routines, LoneTimes& lone_times) {
-  const int stage = plan.pipeline.stages() / 2;
-  StageClock clock(plan, routines, lone_times, stage * plan.setup.layout.stage_gpus());
-  return all_in_pairs(plan.pipeline, clock, stage) + update_time(plan, routines, clock, stage);
-}
-
 /// The least time before a stage's first pass, and after all its passes until the gradients are reduced.
 struct Ramps {
   Seconds fill{std::numeric_limits<double>::infinity()};
@@ -163,9 +144,9 @@ class StepPaths {
     Seconds most;
     for (int stage = 0; stage < pipeline_.stages(); ++stage) {
       most = std::max(most, ramps[stage].fill + busy(stage) + ramps[stage].drain);
-      // Pairs take long to time, and the stages at the ends differ most from the middle one.
-      if (pipeline_.rule().pairs_passes && stage < 2) {
-        most = std::max(most, ramps[stage].fill + all_in_pairs(pipeline_, clocks_[stage], stage));
+      // Pairs take long to time, and a few stages stand for the rest.
+      if (pipeline_.rule().pairs_passes && (stage < 2 || stage == pipeline_.stages() / 2)) {
+        most = std::max(most, ramps[stage].fill + all_in_pairs(stage));
       }
     }
     return most;
@@ -201,6 +182,19 @@ class StepPaths {
     }
     return pipeline_.lane_micro_batches() *
            (pipeline_.rule().pairs_passes ? std::max(kernels, backward) : forward + backward);
+  }
+
+  /// As if each forward pass ran beside a backward pass of the stage's next chunk.
+  Seconds all_in_pairs(int stage) {
+    const std::span<const Holding> held = pipeline_.held_by(stage);
+    Seconds round;
+    for (std::size_t slot = 0; slot < held.size(); ++slot) {
+      const int other = held[(slot + 1) % held.size()].chunk;
+      round += clocks_[stage].side_by_side(std::array<Pass, 3>{{{Direction::forward, 0, held[slot].chunk},
+                                                                {Direction::backward, 0, other},
+                                                                {Direction::weight_gradients, 0, other}}});
+    }
+    return (1 - pair_slack) * pipeline_.lane_micro_batches() * round;
   }
 
   /// A later stage runs its last weight gradients after its last send; the first runs its own before it reduces.
@@ -271,9 +265,6 @@ std::vector<int> slow_columns(const StepPlan& plan, const Routines& routines, st
 
 Seconds step_lower_bound(const StepPlan& plan, KernelTimer& timer, LoneTimes& lone_times, Paths paths) {
   const Routines routines(plan, timer);
-  if (paths == Paths::middle_pairs) {
-    return through_middle_pairs(plan, routines, lone_times);
-  }
   Seconds longest;
   for (const int column : slow_columns(plan, routines, paths == Paths::all ? 4 : 1)) {
     longest = std::max(longest, StepPaths(plan, routines, lone_times, column).longest(paths));

@@ -20,9 +20,8 @@ struct BlockTime {
   Seconds unpaired;
 };
 
-/// Which paths through a step a bound follows. All of them cost as much more as there are passes. The quickest,
-/// the middle stage's alone, is only for a pipeline that pairs passes.
-enum class Paths { one_for_each_stage, all, middle_pairs };
+/// Which paths through a step a bound follows. All of them cost as much more as there are passes.
+enum class Paths { one_for_each_stage, all };
 
 /// What a search needs to know of a layout, without building its graph. It remembers the times of kernels and
 /// collectives from one layout to the next, so keep one for each thread. The fabric and the model must outlive it.
