@@ -8,7 +8,7 @@ import { clearRefusal, refusalElement, reportElement } from "./report.js";
 import { announce, showView } from "./tabs.js";
 import { asRefusal, filesOf, pathOf, run } from "./worker.js";
 
-const typingPauseMs = 70;
+const typingPauseMs = 20;
 /** Half a word is no mistake yet. */
 const refusalPauseMs = 450;
 

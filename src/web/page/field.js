@@ -3,7 +3,7 @@ import { byId, make, newId } from "./dom.js";
 import { change, lastSource } from "./job.js";
 import { asRefusal } from "./worker.js";
 
-const typingPauseMs = 70;
+const typingPauseMs = 20;
 /** One that takes more words stands in the help. */
 const longestDefault = 16;
 
