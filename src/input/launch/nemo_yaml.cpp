@@ -46,7 +46,9 @@ void resolve_references(std::map<std::string, ToolSetting>& settings) {
       const std::string& value = setting.values.front();
       const bool is_reference = value.starts_with("${") && value.ends_with('}');
       std::string key = is_reference ? lower_case(value.substr(2, value.size() - 3)) : "";
-      key = key.starts_with('.') ? name.substr(0, name.rfind('.')) + key : key;
+      if (key.starts_with('.')) {
+        key.insert(0, name.substr(0, name.rfind('.')));
+      }
       const auto target = settings.find(key);
       if (!is_reference || target == settings.end() ||
           join(target->second.values, "").size() > limits::pattern_letters) {
