@@ -13,8 +13,9 @@ namespace {
 constexpr double least_gain = 0.15;
 /// Of the fastest step: less is noise.
 constexpr double negligible_gain = 0.002;
-/// Networks that are tried side by side. It does not follow the threads, so that the rows do not.
-constexpr std::size_t trial_wave = 8;
+// Networks that are bounded, and simulated, side by side. These do not follow the threads, so that the rows do not.
+constexpr std::size_t bounds_at_once = 8;
+constexpr std::size_t trials_at_once = 2;
 
 class FrontierSearch {
  public:
@@ -36,7 +37,7 @@ class FrontierSearch {
     for (std::size_t next = 0; next < offers.size();) {
       progress.part(0.3, 1).report(static_cast<double>(next) / static_cast<double>(offers.size()));
       std::vector<Offer> wave;
-      for (; next < offers.size() && wave.size() < trial_wave; ++next) {
+      for (; next < offers.size() && wave.size() < bounds_at_once; ++next) {
         if (!offers[next].design || floors_.at(offers[next].design->nic) < to_beat()) {
           wave.push_back(offers[next]);
         }
@@ -102,16 +103,32 @@ class FrontierSearch {
   }
 
   void take(const std::vector<Offer>& wave) {
-    const Pace limit = to_beat();
-    std::vector<Pace> paces(wave.size());
+    std::vector<Pace> bounds(wave.size());
     workers_.for_each(wave.size(), [&](std::size_t index, int /*thread*/) {
-      paces[index] =
-          wave[index].design ? planner_.known_pace_on(cluster_of(wave[index]), limit) : pace_of(study_.own->job);
+      bounds[index] = wave[index].design ? planner_.known_bound_on(cluster_of(wave[index])) : Pace();
     });
-    study_.tried += std::ssize(wave);
-    for (std::size_t index = 0; index < wave.size(); ++index) {
+    for (std::size_t next = 0; next < wave.size();) {
+      std::vector<Offer> hopeful;
+      for (; next < wave.size() && hopeful.size() < trials_at_once; ++next) {
+        if (bounds[next] < to_beat()) {
+          hopeful.push_back(wave[next]);
+        }
+      }
+      try_out(hopeful);
+    }
+  }
+
+  void try_out(const std::vector<Offer>& offers) {
+    const Pace limit = to_beat();
+    std::vector<Pace> paces(offers.size());
+    workers_.for_each(offers.size(), [&](std::size_t index, int /*thread*/) {
+      paces[index] =
+          offers[index].design ? planner_.known_pace_on(cluster_of(offers[index]), limit) : pace_of(study_.own->job);
+    });
+    study_.tried += std::ssize(offers);
+    for (std::size_t index = 0; index < offers.size(); ++index) {
       if (paces[index] < to_beat()) {
-        add_row(wave[index].design ? planned(wave[index], paces[index] * (1 + 1e-6)) : study_.own);
+        add_row(offers[index].design ? planned(offers[index], paces[index] * (1 + 1e-6)) : study_.own);
       }
     }
   }
@@ -127,7 +144,7 @@ class FrontierSearch {
     rows.push_back(std::move(*row));
   }
 
-  /// A search runs one draw and a small sample, so each row is run again as `simulate` would run it.
+  /// A search runs one draw, so where there are several each row is run again as `simulate` would run it.
   void confirm_rows() {
     std::vector<DesignRow> rows = std::exchange(study_.frontier, {});
     if (std::ranges::all_of(rows, [](const DesignRow& row) { return row.offer.design.has_value(); })) {
@@ -135,7 +152,9 @@ class FrontierSearch {
           std::ranges::upper_bound(rows, study_.own->offer.usd, {}, [](const DesignRow& row) { return row.offer.usd; });
       rows.insert(place, *study_.own);
     }
-    workers_.for_each(rows.size(), [&](std::size_t index, int /*thread*/) {
+    const Cluster& own = scenario_.cluster;
+    const bool has_draws = own.placement.kind == JobPlacement::Kind::scattered || !own.degraded.empty();
+    workers_.for_each(has_draws ? rows.size() : 0, [&](std::size_t index, int /*thread*/) {
       Scenario scenario = scenario_;
       scenario.cluster = cluster_of(rows[index].offer);
       scenario.workload.training = rows[index].job.training.value().training;
