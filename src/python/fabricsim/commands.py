@@ -16,8 +16,8 @@ __all__ = ["simulate", "plan", "size", "design", "compare", "export_control", "s
 
 
 def simulate(job: Source, settings: Settings | None = None, *, exact: bool = False, every_replica: bool = False,
-             sensitivity: bool = False, emit: str | None = None, html: Path | None = None, trace: Path | None = None,
-             progress: Progress = True) -> Result:
+             sensitivity: bool = False, emit: str | None = None, html: Path | None = None, svg: Path | None = None,
+             trace: Path | None = None, progress: Progress = True) -> Result:
     """How long is a step, where does the time go, does it fit in memory?
 
     job: A job's YAML file, or an example's name
@@ -27,19 +27,20 @@ def simulate(job: Source, settings: Settings | None = None, *, exact: bool = Fal
     sensitivity: Add what doubling each rate, or halving latency, would gain
     emit: Add the job's settings for one of: megatron, torchtitan, torchtitan-python, deepspeed, vllm, sglang
     html: Also write a page with charts, in one file
+    svg: Also write each chart there as SVG and CSV, with a note to cite
     trace: Also write a Chrome trace of the step, for Perfetto
     """
     return call(
         "simulate", [job],
         {"--set": settings, "--exact": exact, "--every-replica": every_replica, "--sensitivity": sensitivity,
          "--emit": emit},
-        {"--html": html, "--trace": trace},
+        {"--html": html, "--svg": svg, "--trace": trace},
         progress)
 
 
 def plan(job: Source, settings: Settings | None = None, *, top: int | None = None, emit: str | None = None,
          fix: str | Sequence[str] | None = None, batch_tolerance: str | float | None = None, threads: int | None = None,
-         html: Path | None = None, progress: Progress = True) -> Result:
+         html: Path | None = None, svg: Path | None = None, progress: Progress = True) -> Result:
     """Find the fastest parallel layouts that fit in memory, or those that serve most within the limits.
 
     job: A job's YAML file, or an example's name
@@ -50,19 +51,20 @@ def plan(job: Source, settings: Settings | None = None, *, top: int | None = Non
     batch_tolerance: Let the global batch move by this much, such as 5%
     threads: Threads to use; by default, every core
     html: Also write a page with charts, in one file
+    svg: Also write each chart there as SVG and CSV, with a note to cite
     """
     return call(
         "plan", [job],
         {"--top": top, "--emit": emit, "--fix": fix, "--batch-tolerance": batch_tolerance, "--set": settings,
          "--threads": threads},
-        {"--html": html},
+        {"--html": html, "--svg": svg},
         progress)
 
 
 def size(job: Source, settings: Settings | None = None, *, deadline: str | timedelta | None = None,
          budget: str | float | None = None, max_gpus: int | None = None, fix: str | Sequence[str] | None = None,
          batch_tolerance: str | float | None = None, threads: int | None = None, html: Path | None = None,
-         progress: Progress = True) -> Result:
+         svg: Path | None = None, progress: Progress = True) -> Result:
     """Find the smallest cluster that trains in time or serves a rate, or the fastest within a budget.
 
     job: A job's YAML file, or an example's name
@@ -74,19 +76,20 @@ def size(job: Source, settings: Settings | None = None, *, deadline: str | timed
     batch_tolerance: Let the global batch move by this much, such as 5%
     threads: Threads to use; by default, every core
     html: Also write a page with charts, in one file
+    svg: Also write each chart there as SVG and CSV, with a note to cite
     """
     return call(
         "size", [job],
         {"--deadline": deadline, "--budget": budget, "--max-gpus": max_gpus, "--fix": fix,
          "--batch-tolerance": batch_tolerance, "--set": settings, "--threads": threads},
-        {"--html": html},
+        {"--html": html, "--svg": svg},
         progress)
 
 
 def design(job: Source, settings: Settings | None = None, *, topologies: Values | None = None,
            nics: Values | None = None, nic_speeds: Values | None = None, fix: str | Sequence[str] | None = None,
            batch_tolerance: str | float | None = None, threads: int | None = None, html: Path | None = None,
-           progress: Progress = True) -> Result:
+           svg: Path | None = None, progress: Progress = True) -> Result:
     """Find which network the job should get: the frontier of its cost against the step time.
 
     job: A job's YAML file, or an example's name
@@ -98,18 +101,19 @@ def design(job: Source, settings: Settings | None = None, *, topologies: Values 
     batch_tolerance: Let the global batch move by this much, such as 5%
     threads: Threads to use; by default, every core
     html: Also write a page with charts, in one file
+    svg: Also write each chart there as SVG and CSV, with a note to cite
     """
     return call(
         "design", [job],
         {"--topologies": topologies, "--nics": nics, "--nic-speeds": nic_speeds, "--fix": fix,
          "--batch-tolerance": batch_tolerance, "--set": settings, "--threads": threads},
-        {"--html": html},
+        {"--html": html, "--svg": svg},
         progress)
 
 
 def compare(*job: Source | Sequence[Source], settings: Settings | None = None, fix: str | Sequence[str] | None = None,
             batch_tolerance: str | float | None = None, threads: int | None = None, html: Path | None = None,
-            progress: Progress = True) -> Result:
+            svg: Path | None = None, progress: Progress = True) -> Result:
     """Set clusters or quotes side by side, each with its best layout, days and cost.
 
     job: Two or more jobs
@@ -118,19 +122,22 @@ def compare(*job: Source | Sequence[Source], settings: Settings | None = None, f
     batch_tolerance: Let the global batch move by this much, such as 5%
     threads: Threads to use; by default, every core
     html: Also write a page with charts, in one file
+    svg: Also write each chart there as SVG and CSV, with a note to cite
     """
     return call(
         "compare", [job],
         {"--fix": fix, "--batch-tolerance": batch_tolerance, "--set": settings, "--threads": threads},
-        {"--html": html},
+        {"--html": html, "--svg": svg},
         progress)
 
 
 def export_control(job: Source, settings: Settings | None = None, *, caps: Values | None = None,
                    nic_caps: Values | None = None, memory_caps: Values | None = None, tpp_caps: Values | None = None,
-                   gpus: Values | None = None, rules: Path | None = None, fix: str | Sequence[str] | None = None,
+                   gpus: Values | None = None, clusters: Values | None = None, under: Values | None = None,
+                   rules: Path | None = None, max_memory: str | None = None, max_memory_bandwidth: str | None = None,
+                   max_nvlink: str | None = None, max_nics: int | None = None, fix: str | Sequence[str] | None = None,
                    batch_tolerance: str | float | None = None, threads: int | None = None, html: Path | None = None,
-                   progress: Progress = True) -> Result:
+                   svg: Path | None = None, progress: Progress = True) -> Result:
     """Find what each cap on a GPU costs, and how export rules class it.
 
     job: A job's YAML file, or an example's name
@@ -139,23 +146,33 @@ def export_control(job: Source, settings: Settings | None = None, *, caps: Value
     nic_caps: Caps on each NIC, such as 200Gb/s
     memory_caps: Caps on memory bandwidth, such as 1400GB/s
     tpp_caps: Caps on total processing performance, such as 4800
-    gpus: GPUs to put in the job's nodes, such as h800-sxm,h20
-    rules: Proposed rules: derive the clusters that comply
+    gpus: Other GPUs or datasheets, such as h20,ascend-910c
+    clusters: Other clusters or nodes, such as cloudmatrix-384
+    under: Rules in force to find the best design under, such as us-2023
+    rules: Proposed rules to find the best design under
+    max_memory: The most memory that a design may have
+    max_memory_bandwidth: The same for memory bandwidth
+    max_nvlink: The same for NVLink, both directions summed
+    max_nics: The same for the NICs of a node
     fix: Hold a key at the job's value: tensor, micro_batch, zero, prefill, ...
     batch_tolerance: Let the global batch move by this much, such as 5%
     threads: Threads to use; by default, every core
     html: Also write a page with charts, in one file
+    svg: Also write each chart there as SVG and CSV, with a note to cite
     """
     return call(
         "export-control", [job],
         {"--caps": caps, "--nic-caps": nic_caps, "--memory-caps": memory_caps, "--tpp-caps": tpp_caps, "--gpus": gpus,
-         "--rules": rules, "--fix": fix, "--batch-tolerance": batch_tolerance, "--set": settings, "--threads": threads},
-        {"--html": html},
+         "--clusters": clusters, "--under": under, "--rules": rules, "--max-memory": max_memory,
+         "--max-memory-bandwidth": max_memory_bandwidth, "--max-nvlink": max_nvlink, "--max-nics": max_nics,
+         "--fix": fix, "--batch-tolerance": batch_tolerance, "--set": settings, "--threads": threads},
+        {"--html": html, "--svg": svg},
         progress)
 
 
 def sweep(job: Source, settings: Settings | None = None, *, vary: Mapping[str, Values], shard: str | None = None,
-          threads: int | None = None, html: Path | None = None, progress: Progress = True) -> Result:
+          threads: int | None = None, html: Path | None = None, svg: Path | None = None,
+          progress: Progress = True) -> Result:
     """Simulate every combination of some values; with --output, it resumes after a kill.
 
     job: A job's YAML file, or an example's name
@@ -164,31 +181,35 @@ def sweep(job: Source, settings: Settings | None = None, *, vary: Mapping[str, V
     shard: Run only every Nth row, from row I; I counts from 0
     threads: Threads to use; by default, every core
     html: Also write a page with charts, in one file
+    svg: Also write each chart there as SVG and CSV, with a note to cite
     """
     return call(
         "sweep", [job],
         {"--vary": vary, "--shard": shard, "--set": settings, "--threads": threads},
-        {"--html": html},
+        {"--html": html, "--svg": svg},
         progress)
 
 
-def merge(*shard: Source | Sequence[Source], html: Path | None = None, progress: Progress = True) -> Result:
+def merge(*shard: Source | Sequence[Source], html: Path | None = None, svg: Path | None = None,
+          progress: Progress = True) -> Result:
     """Join the shards of a sweep, and check that none is missing.
 
     shard: The files that sweep --shard I/N --json wrote
     html: Also write a page with charts, in one file
+    svg: Also write each chart there as SVG and CSV, with a note to cite
     """
     return call(
         "merge", [shard],
         {},
-        {"--html": html},
+        {"--html": html, "--svg": svg},
         progress)
 
 
 def collective(cluster: Source, settings: Settings | None = None, *, op: str | None = None, sizes: Values | None = None,
                algorithm: str | None = None, protocol: str | None = None, ranks: Values | None = None,
                experts_per_token: int | None = None, nodes_per_token: int | None = None, exact: bool = False,
-               log: bool = False, html: Path | None = None, progress: Progress = True) -> Result:
+               log: bool = False, html: Path | None = None, svg: Path | None = None,
+               progress: Progress = True) -> Result:
     """Predict what nccl-tests would print.
 
     cluster: A YAML file, or a node or cluster preset
@@ -205,18 +226,19 @@ def collective(cluster: Source, settings: Settings | None = None, *, op: str | N
     exact: Simulate every link, with no folding
     log: Print it as nccl-tests does, in the form that calibrate reads
     html: Also write a page with charts, in one file
+    svg: Also write each chart there as SVG and CSV, with a note to cite
     """
     return call(
         "collective", [cluster],
         {"--op": op, "--sizes": sizes, "--algorithm": algorithm, "--protocol": protocol, "--ranks": ranks,
          "--experts-per-token": experts_per_token, "--nodes-per-token": nodes_per_token, "--exact": exact, "--log": log,
          "--set": settings},
-        {"--html": html},
+        {"--html": html, "--svg": svg},
         progress)
 
 
 def kernel(gpu: Source, *spec: str | Sequence[str], settings: Settings | None = None, html: Path | None = None,
-           progress: Progress = True) -> Result:
+           svg: Path | None = None, progress: Progress = True) -> Result:
     """Predict how long kernels take on a GPU, and what limits them.
 
     gpu: A preset, a YAML file, or a MIG slice such as a100-sxm-80gb:3g.40gb
@@ -224,40 +246,45 @@ def kernel(gpu: Source, *spec: str | Sequence[str], settings: Settings | None = 
         optimizer, axpy, scan or mean-filter
     settings: Change a key, such as cluster.nodes=8
     html: Also write a page with charts, in one file
+    svg: Also write each chart there as SVG and CSV, with a note to cite
     """
     return call(
         "kernel", [gpu, spec],
         {"--set": settings},
-        {"--html": html},
+        {"--html": html, "--svg": svg},
         progress)
 
 
-def gpu(gpu: Source | None = None, settings: Settings | None = None, *, progress: Progress = True) -> Result:
+def gpu(gpu: Source | None = None, settings: Settings | None = None, *, html: Path | None = None,
+        svg: Path | None = None, progress: Progress = True) -> Result:
     """List the GPU catalog, or describe one GPU with its derived figures.
 
     gpu: A preset, a YAML file, or a MIG slice such as a100-sxm-80gb:3g.40gb
     settings: Change a key, such as cluster.nodes=8
+    html: Also write a page with charts, in one file
+    svg: Also write each chart there as SVG and CSV, with a note to cite
     """
     return call(
         "gpu", [gpu],
         {"--set": settings},
-        {},
+        {"--html": html, "--svg": svg},
         progress)
 
 
 def topology(cluster: Source, settings: Settings | None = None, *, dot: bool = False, html: Path | None = None,
-             progress: Progress = True) -> Result:
+             svg: Path | None = None, progress: Progress = True) -> Result:
     """Show a cluster's links, bisection bandwidth, and the parts to buy.
 
     cluster: A YAML file, or a node or cluster preset
     settings: Change a key, such as cluster.nodes=8
     dot: Print a drawing for Graphviz
     html: Also write a page with charts, in one file
+    svg: Also write each chart there as SVG and CSV, with a note to cite
     """
     return call(
         "topology", [cluster],
         {"--dot": dot, "--set": settings},
-        {"--html": html},
+        {"--html": html, "--svg": svg},
         progress)
 
 
@@ -301,7 +328,7 @@ def calibrate(cluster: Source, *log: Path | Sequence[Path], settings: Settings |
 def diagnose(job: Source, settings: Settings | None = None, *, step_time: str | timedelta,
              also_nodes: int | None = None, also_step_time: str | timedelta | None = None,
              also_set: Settings | None = None, threads: int | None = None, html: Path | None = None,
-             progress: Progress = True) -> Result:
+             svg: Path | None = None, progress: Progress = True) -> Result:
     """Why is my run slower than predicted?
 
     job: A job's YAML file, or an example's name
@@ -312,12 +339,13 @@ def diagnose(job: Source, settings: Settings | None = None, *, step_time: str | 
     also_set: What else differed in it, such as training.global_batch=512
     threads: Threads to use; by default, every core
     html: Also write a page with charts, in one file
+    svg: Also write each chart there as SVG and CSV, with a note to cite
     """
     return call(
         "diagnose", [job],
         {"--step-time": step_time, "--also-nodes": also_nodes, "--also-step-time": also_step_time,
          "--also-set": also_set, "--set": settings, "--threads": threads},
-        {"--html": html},
+        {"--html": html, "--svg": svg},
         progress)
 
 
