@@ -14,5 +14,5 @@ serving:
   output: 1200
   length_spread: 0.5
   prefix_hits: 0.56
-  concurrency: 4608
+  concurrency: 3072
   limits: {ttft: 5 s, tpot: 50 ms}

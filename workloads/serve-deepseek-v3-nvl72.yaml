@@ -13,5 +13,5 @@ serving:
   input: 8000
   output: 1000
   length_spread: 0.1
-  concurrency: 2048
+  concurrency: 1280
   limits: {ttft: 5 s, tpot: 50 ms}

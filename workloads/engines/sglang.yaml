@@ -14,11 +14,11 @@ scheduler:
 memory: {page: 1, usable: 0.88}  # it holds back 13 GiB of an H100 for activations and graphs
 graphs: {batch: 512}
 kernels:
-  launch_share: 1.3  # fit serving 0.2..3
-  decode_attention_time: 1.11  # fit serving 0.7..2.5
+  launch_share: 1.77  # fit serving 0.2..3
+  decode_attention_time: 1.27  # fit serving 0.7..2.5
 architectures:
   hopper: {least_queries: 64}  # FlashAttention-3 and FlashMLA fill a warp group
 host:
-  step: 0.306 ms  # fit serving 0.02..5
-  sequence: 5.24 us  # fit serving 0.5..150
-  launch: 0.499 ms  # fit serving 0.05..1.5
+  step: 0.518 ms  # fit serving 0.02..5
+  sequence: 3.48 us  # fit serving 0.5..150
+  launch: 0.538 ms  # fit serving 0.05..1.5

@@ -11,8 +11,8 @@ memory: {page: 32, kv_share: 0.9}
 graphs: {batch: 2048}
 kernels:
   launch_share: 1.57  # fit serving 0.2..3
-  decode_attention_time: 1.01  # fit serving 0.7..2.5
+  decode_attention_time: 0.987  # fit serving 0.7..2.5
 host:
-  step: 0.212 ms  # fit serving 0.02..5
-  sequence: 7.75 us  # fit serving 0.5..150
-  launch: 0.219 ms  # fit serving 0.05..1.5
+  step: 0.8 ms  # fit serving 0.02..0.8
+  sequence: 9.94 us  # fit serving 0.5..150
+  launch: 0.211 ms  # fit serving 0.05..1.5

@@ -9,11 +9,11 @@ scheduler:
 memory: {page: 16, usable: 0.9, runtime: 0.25 GiB}  # its context and graphs lie outside that share
 graphs: {batch: 512, prompt_tokens: 512}
 kernels:
-  launch_share: 1.1  # fit serving 0.2..3
-  decode_attention_time: 1.1  # fit serving 0.7..2.5
+  launch_share: 1.41  # fit serving 0.2..3
+  decode_attention_time: 1.64  # fit serving 0.7..2.5
 architectures:
   hopper: {least_queries: 64}  # FlashAttention-3 and FlashMLA fill a warp group
 host:
-  step: 0.338 ms  # fit serving 0.02..5
-  sequence: 29 us  # fit serving 0.5..150
-  launch: 0.52 ms  # fit serving 0.05..1.5
+  step: 0.165 ms  # fit serving 0.02..5
+  sequence: 29.4 us  # fit serving 0.5..150
+  launch: 0.586 ms  # fit serving 0.05..1.5

@@ -26,11 +26,13 @@ std::string token_cause(const server::Pool& pool, const PoolResult& result, Step
   const double queries = 1.0 * (1 + pool.setup.drafts()) / pool.setup.parallel.pipeline;
   switch (part) {
     case StepPart::attention:
-      return "attention over the cache; an fp8 cache or more memory bandwidth would help";
+      return fmt::format("attention over the cache; {} would help",
+                         pool.setup.cached_size > Bytes(1) ? "an fp8 cache or faster GPUs" : "faster GPUs");
     case StepPart::dense:
       return shape.decodes * queries < rows_that_pay_for_weights(*pool.gpu, pool.setup.dense)
-                 ? "GEMMs that wait for their weights; narrower weights or more tensor ranks would help, and more "
-                   "users cost little"
+                 ? fmt::format(
+                       "GEMMs that wait for their weights; {}more tensor ranks would help, and more users cost little",
+                       pool.setup.dense.size >= Bytes(1) ? "narrower weights or " : "")
                  : "the math of GEMMs; a narrower precision or faster GPUs would help";
     case StepPart::experts:
       return shape.all_decodes * queries * static_cast<double>(model.active_experts()) /
@@ -39,7 +41,8 @@ std::string token_cause(const server::Pool& pool, const PoolResult& result, Step
                  ? "reading the experts that a batch touches; spreading them over more GPUs would help"
                  : "the math of the experts; a narrower precision or faster GPUs would help";
     case StepPart::prefill:
-      return "other requests' prompts; separate prefill or prefix hits would help";
+      return pool.setup.role == Role::decode ? "computing evicted requests again; a lower serving.max_batch would help"
+                                             : "other requests' prompts; separate prefill or prefix hits would help";
     case StepPart::tensor_communication:
       return "tensor-parallel all-reduces; fewer tensor ranks or faster links would help";
     case StepPart::expert_communication:

@@ -137,7 +137,6 @@ class CellRunner {
     }
   }
 
-  /// While a transfer and a step's exchanges hold a link together, each gets half of it.
   void transfer(RequestId id, int from) {
     const TransferRoute& way = cell_.transfers.value();
     Event event = route(id, true);
@@ -147,8 +146,10 @@ class CellRunner {
     event.time = shared_free_;
     for (const auto& [index, rank] : {std::pair{from, sender_ranks_[id]}, {event.station, event.rank}}) {
       Station& station = stations_[index];
-      const Seconds lost = station.replica.link_share() * alone;
-      station.replica.delay(rank, lost);
+      const Seconds lost = station.replica.share_links(rank, alone, now_);
+      if (lost > Seconds(0) && station.replica.is_busy()) {
+        events_.push({.time = station.replica.end(), .kind = Kind::run_ends, .station = index});
+      }
       station.link_free[rank] = std::max(station.link_free[rank], now_) + alone + lost;
       event.time = std::max(event.time, station.link_free[rank]);
     }
@@ -190,20 +191,21 @@ class CellRunner {
 
   void handle(const Event& event) {
     Replica& replica = stations_[event.station].replica;
-    const std::optional<Seconds> planned = replica.is_busy() ? std::optional(replica.end()) : std::nullopt;
+    const bool was_busy = replica.is_busy();
+    const Seconds planned = replica.end();
     if (event.kind == Kind::arrives) {
       arrive(event.id);
     } else if (event.kind == Kind::reaches) {
       replica.receive(event.id, event.rank, now_);
-      if (!planned) {
+      if (!was_busy) {
         events_.push({.time = now_, .station = event.station});
       }
-    } else if (event.kind == Kind::run_ends && planned == now_) {  // or else it was cut short
+    } else if (event.kind == Kind::run_ends && was_busy && planned == now_) {  // or else it was cut short
       end_run(event.station);
-    } else if (event.kind == Kind::wakes && !planned) {
+    } else if (event.kind == Kind::wakes && !was_busy) {
       replica.start(now_);
     }
-    if (replica.is_busy() && replica.end() != planned) {
+    if (replica.is_busy() && (!was_busy || replica.end() != planned)) {
       events_.push({.time = replica.end(), .kind = Kind::run_ends, .station = event.station});
     }
   }

@@ -22,21 +22,23 @@ int Replica::assign() {
   return static_cast<int>(fewest - assigned_.begin());
 }
 
-void Replica::receive(RequestId id, int rank, Seconds now) {
-  Count begun = 0;
-  if (is_busy()) {
-    for (Count most = steps_; begun < most;) {
-      const Count middle = (begun + most) / 2;
-      if (start_ + time_of(middle) < now) {
-        begun = middle + 1;
-      } else {
-        most = middle;
-      }
+Count Replica::steps_begun(Seconds now) const {
+  Count begun = 1;
+  for (Count most = steps_; begun < most;) {
+    const Count middle = (begun + most) / 2;
+    if (start_ + time_of(middle) < now) {
+      begun = middle + 1;
+    } else {
+      most = middle;
     }
-    // An engine that plans ahead has chosen the next step already.
-    begun = std::max<Count>(begun, 1) + (policy_->plans_ahead ? 1 : 0);
-    steps_ = std::min(begun, steps_);
   }
+  return begun;
+}
+
+void Replica::receive(RequestId id, int rank, Seconds now) {
+  // An engine that plans ahead has chosen the next step already.
+  const Count begun = is_busy() ? steps_begun(now) + (policy_->plans_ahead ? 1 : 0) : 0;
+  steps_ = std::min(begun, steps_);
   pending_.push_back({id, rank, std::max(steps_done_ + begun, pending_.empty() ? 0 : pending_.back().step)});
 }
 
@@ -57,9 +59,13 @@ StepShape Replica::shape_at(double step) const {
   return shape;
 }
 
-double Replica::link_share() {
-  const StepShape shape = shape_at(0);
-  return shape.decodes + shape.prompts > 0 ? clock_->link_share(shape) : 0;
+Seconds Replica::share_links(int rank, Seconds alone, Seconds now) {
+  const Count begun = steps_begun(now);
+  const StepShape shape = shape_at(static_cast<double>(begun - 1));
+  const Seconds lost = shape.decodes + shape.prompts > 0 ? clock_->link_share(shape) * alone : Seconds(0);
+  steps_ = lost > Seconds(0) ? std::min(begun, steps_) : steps_;
+  delays_[rank] += lost;
+  return lost;
 }
 
 void Replica::plan(Seconds now) {

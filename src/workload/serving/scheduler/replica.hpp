@@ -15,8 +15,9 @@ class Replica {
   int assign();
   /// Cuts the present run short, where the request could join a step of it.
   void receive(RequestId id, int rank, Seconds now);
-  /// Makes the next step wait for a rank.
-  void delay(int rank, Seconds time) { delays_[rank] += time; }
+  /// A rank's links carry a transfer that would take `alone`. While it and a step's exchanges hold a link together,
+  /// each gets half, so both lose the time that this returns. The next step waits for it.
+  Seconds share_links(int rank, Seconds alone, Seconds now);
 
   /// Plans a run, unless there is nothing to do.
   void start(Seconds now);
@@ -25,8 +26,6 @@ class Replica {
 
   bool is_busy() const { return steps_ > 0; }
   Seconds end() const { return start_ + time_of(steps_); }
-  /// Of the present run, or of the one that has just ended.
-  double link_share();
 
  private:
   struct Pending {
@@ -35,6 +34,8 @@ class Replica {
     Count step = 0;  ///< the first that it may join
   };
 
+  /// Of the present run: at least one.
+  Count steps_begun(Seconds now) const;
   void plan(Seconds now);
   StepShape shape_at(double step) const;
   void choose_length(const StepShape& first);

@@ -27,7 +27,9 @@ Seconds ServedKernels::time_on(const Gpu& gpu, int kind, const layers::Launch& l
     const Bytes weight = gemm->weight_size.value_or(operand);
     const bool unpacks = weight < operand;
     gemm->weight_size = weight * (weight < Bytes(1) ? engine.narrow_reads : 1);
-    if (const Count rows = own.least_rows / (unpacks ? 2 : 1); gemm->m <= rows) {
+    // cuBLAS lays 16-bit weights along the padded side, and so wastes nothing.
+    const bool pads = weight < Bytes(2) || launch.scope == layers::Scope::routed;
+    if (const Count rows = own.least_rows / (unpacks ? 2 : 1); pads && gemm->m <= rows) {
       gemm->tile_m = rows;
     }
     times *= own.gemm_time * (unpacks ? engine.packed_time : 1) *
