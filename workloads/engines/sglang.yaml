@@ -17,7 +17,7 @@ kernels:
   launch_share: 1.77  # fit serving 0.2..3
   decode_attention_time: 1.27  # fit serving 0.7..2.5
 architectures:
-  hopper: {least_queries: 64}  # FlashAttention-3 and FlashMLA fill a warp group
+  hopper: {least_queries: 32}  # FlashAttention-3 pads to 64 and FlashInfer less; between what H20s measure with each (?)
 host:
   step: 0.518 ms  # fit serving 0.02..5
   sequence: 3.48 us  # fit serving 0.5..150
