@@ -4,6 +4,7 @@
 #include "input/scenario_writer.hpp"
 #include "input/yaml/text_editing.hpp"
 #include "input/yaml/tree_editing.hpp"
+#include "scenario/key_outline.hpp"
 
 namespace fabricsim {
 namespace {
@@ -12,11 +13,35 @@ Tree tree_of(const Json& value) { return parse_yaml(value.dump(), "--adopt"); }
 
 bool row_has(const Json& row, const std::string& key) { return row.contains(key) && !row[key].is_null(); }
 
+/// Null inside a list or a map.
+const KeyOutline* declaration_of(const KeyOutline& section, const std::string& path) {
+  for (const KeyOutline& key : section.inner) {
+    if (key.path == path) {
+      return &key;
+    }
+    if (path.starts_with(key.path + ".")) {
+      return declaration_of(key, path);
+    }
+  }
+  return nullptr;
+}
+
+/// A key that is not written out has no value, empty text, or a number that means nothing and cannot be written.
+void put_nothing(Tree& document, const std::string& path) {
+  static const KeyOutline outline = scenario_outline();
+  const KeyOutline* key = declaration_of(outline, path);
+  if (key == nullptr || key->is_optional || !key->is_scalar()) {
+    put(document, path, {});
+  } else if (key->kind == Slot::Kind::text) {
+    put(document, path, scalar_tree(""));
+  }
+}
+
 /// Writes whatever differs between two sections that are written out in full.
 void put_differences(Tree& document, const Tree& before, const Tree& after, const std::string& prefix) {
   for (const Tree& entry : before.children) {
     if (after.find(entry.name) == nullptr) {
-      put(document, prefix + entry.name, {});
+      put_nothing(document, prefix + entry.name);
     }
   }
   for (const Tree& entry : after.children) {

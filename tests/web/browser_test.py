@@ -148,8 +148,8 @@ class Browser(unittest.TestCase):
         self.adopt_last_row("Plan", "step", fix=FEW_LAYOUTS)
         self.assertIn("micro_batch", self.page.yaml())
         self.adopt_last_row("Network", "step", fix=FEW_LAYOUTS, topologies="fat-tree", nics="1", nic_speeds="25Gb/s")
-        self.adopt_last_row("Export control", "replanned", fix=FEW_LAYOUTS, caps="50GB/s")
-        self.assertIn("nvlink_cap: 50 GB/s", self.page.yaml())
+        self.adopt_last_row("Export control", "replanned", fix=FEW_LAYOUTS, caps="400GB/s")
+        self.assertIn("nvlink_cap: 400 GB/s", self.page.yaml())
         self.adopt_last_row("Size", "GPUs", fix=FEW_LAYOUTS, deadline="2d", max_gpus="32")
 
     def test_a_dropped_log_is_diagnosed_and_a_cause_adopted(self) -> None:
