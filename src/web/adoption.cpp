@@ -61,6 +61,10 @@ void adopt_restriction(Tree& document, const Json& row, const Catalog& catalog, 
   std::vector<Setting> named;
   if (row_has(row, "gpu") && restricted.cluster.node) {
     put(document, named.emplace_back(Setting{"cluster.node.gpu", row.value("source", row["gpu"])}));
+  } else if (row_has(row, "source") && !row_has(row, "gpu")) {
+    const Cluster other = read_scenario(catalog, row["source"].get<std::string>()).cluster;
+    put(document,
+        named.emplace_back(Setting{other.node && other.nodes == 1 ? "cluster.node" : "cluster", row["source"]}));
   }
   put_differences(document, written_out(read_scenario(catalog, file, named)).document, written_out(restricted).document,
                   "");

@@ -94,7 +94,8 @@ class Editing(unittest.TestCase):
         self.check_rows(TIGHT_JOB, ["size", "--deadline", "1d", "--max-gpus", "32", *few])
         self.check_rows(TIGHT_JOB, ["design", "--topologies", "fat-tree", "--nics", "2,8", *few])
         self.check_rows(TIGHT_JOB, ["export-control", "--caps", "100GB/s", "--nic-caps", "50Gb/s",
-                                    "--memory-caps", "1TB/s", "--tpp-caps", "4800", "--gpus", "h20,l40s", *few],
+                                    "--memory-caps", "1TB/s", "--tpp-caps", "4800", "--gpus", "h20,l40s,mi300x",
+                                    "--clusters", "cloudmatrix-384,dgx-b200", "--under", "us-2023", *few],
                         "replanned_step_time_s", "step_time_s")
 
     def test_an_adopted_row_of_a_serving_study_does_too(self) -> None:
