@@ -27,8 +27,9 @@ std::vector<Setting> Invocation::settings() const {
   return parsed;
 }
 
-Scenario Invocation::scenario(const std::string& source) {
-  Scenario read = read_scenario(catalog(), source, settings());
+Scenario Invocation::scenario(const std::string& source, const std::vector<Setting>& changes) {
+  Scenario read = read_scenario(catalog(), source, changes);
+  changes_.try_emplace(source, changes);
   origins_ = read.origins;
   scenarios_.try_emplace(source, read);
   return read;

@@ -55,7 +55,10 @@ class Invocation : public Arguments {
   std::vector<Setting> settings() const;
 
   /// A job or cluster file, or a preset's name, with `--set` applied. Later errors are located in it.
-  Scenario scenario(const std::string& source);
+  Scenario scenario(const std::string& source) { return scenario(source, settings()); }
+  Scenario scenario(const std::string& source, const std::vector<Setting>& changes);
+  /// Those with which a scenario was read.
+  const std::vector<Setting>& settings_of(const std::string& source) const { return changes_.at(source); }
   /// Those that `scenario` has read, by their source.
   const std::map<std::string, Scenario>& scenarios() const { return scenarios_; }
 
@@ -73,6 +76,7 @@ class Invocation : public Arguments {
   const Context& context_;
   std::shared_ptr<const Origins> origins_;
   std::map<std::string, Scenario> scenarios_;
+  std::map<std::string, std::vector<Setting>> changes_;
   std::vector<std::pair<std::string, Gpu>> gpus_;
 };
 

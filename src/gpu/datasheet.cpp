@@ -131,6 +131,16 @@ void match_gemm(Gpu& gpu, FlopRate measured) {
   }
 }
 
+/// Power beyond the first point's is headroom: it does not make a FLOP dearer.
+void match_typical_gemm(Gpu& gpu) {
+  const FlopRate peak = peak_flops(gpu, usual_precision(gpu));
+  const SustainedShare first = std::ranges::min(gpu.datasheet.typical_gemms, {}, &SustainedShare::teraflops_per_watt);
+  Gpu spent = gpu;
+  spent.power = std::min(gpu.power, Watts(peak.value() / 1e12 / first.teraflops_per_watt));
+  match_gemm(spent, peak * typical_share(gpu, peak.value() / 1e12 / spent.power.value()));
+  gpu.energy = spent.energy;
+}
+
 }  // namespace
 
 void apply_datasheet(Gpu& gpu, const IsTypical& is_typical) {
@@ -149,8 +159,7 @@ void apply_datasheet(Gpu& gpu, const IsTypical& is_typical) {
     match_gemm(gpu, *measured);
     gpu.evidence.spread = std::min(gpu.evidence.spread, gpu.evidence.measured_spread.value_or(gpu.evidence.spread));
   } else if (is_typical("energy.tensor_pj_per_flop") && !gpu.datasheet.typical_gemms.empty()) {
-    const FlopRate peak = peak_flops(gpu, usual_precision(gpu));
-    match_gemm(gpu, peak * typical_share(gpu, peak.value() / 1e12 / gpu.power.value()));
+    match_typical_gemm(gpu);
   }
   std::erase_if(assumed, [&](const std::string& key) {
     return (key == "nvlink.kind" && gpu.nvlink.links == 0) ||

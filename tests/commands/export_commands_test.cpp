@@ -91,6 +91,29 @@ TEST_F(ExportCommands, OtherVendorsChipsRunInTheirOwnNodes) {
   EXPECT_EQ(rows[5]["replanned_slowdown"], 1);
 }
 
+TEST_F(ExportCommands, ServingIsPlannedAnewAloneAndBesideTraining) {
+  folder_.write("serve.yaml",
+                "cluster: dgx-h100\nmodel: {base: llama-3-8b, layers: 4}\nserving: {precision: fp8, input: 200, "
+                "output: 50, max_batch: 32}\n");
+  const std::string rows = " --memory-caps 1TB/s --gpus a100-sxm-80gb --set serving.output=40";
+  const Json alone = json_of("export-control serve.yaml" + rows);
+  const auto planned = [&](const std::string& more) {
+    return json_of("plan serve.yaml --top 1 --set serving.output=40" + more)["results"][0]["output_tokens_per_s"];
+  };
+  EXPECT_EQ(alone["baseline_output_tokens_per_s"], planned(""));
+  EXPECT_EQ(alone["results"][0]["output_tokens_per_s"], planned(" --set cluster.node.gpu.memory.bandwidth=1TB/s"));
+  EXPECT_EQ(alone["results"][1]["replanned_serving"]["precision"], "int8");
+
+  const Json both = json_of("export-control job.yaml --serving serve.yaml --svg both" + rows + few_);
+  const Json& cut = both["results"][0];
+  EXPECT_EQ(cut["output_tokens_per_s"], alone["results"][0]["output_tokens_per_s"]);
+  EXPECT_EQ(cut["serving_job"]["replanned_slowdown"], alone["results"][0]["replanned_slowdown"]);
+  EXPECT_GT(cut["replanned_slowdown"], 1.05);
+  EXPECT_THAT(folder_.read("both/01-what-each-restriction-costs.csv"),
+              AllOf(HasSubstr(": training"), HasSubstr(": serving")));
+  EXPECT_THAT(run("export-control job.yaml --serving job.yaml").errors, HasSubstr("no `serving`"));
+}
+
 TEST_F(ExportCommands, DesignsStateTheirBounds) {
   const Json usual = json_of("export-control job.yaml --under us-2022" + few_);
   EXPECT_GE(usual["design_bounds"]["memory_bandwidth_bytes_per_s"], 4800e9);  // the H200's, on the same die

@@ -39,8 +39,9 @@ Provenance provenance_of(const Invocation& invocation) {
   Provenance provenance{.version = "fabricsim " FABRICSIM_VERSION, .command = command_line(invocation.words)};
   const Catalog& catalog = invocation.catalog();
   for (const auto& [source, scenario] : invocation.scenarios()) {
-    provenance.inputs.push_back(
-        {source, yaml_text(standalone_document(catalog, source, invocation.settings())), written_out(scenario).yaml()});
+    provenance.inputs.push_back({source,
+                                 yaml_text(standalone_document(catalog, source, invocation.settings_of(source))),
+                                 written_out(scenario).yaml()});
   }
   if (const std::string source = invocation.text("GPU"); !source.empty()) {
     provenance.inputs.push_back({source, "", written_out(read_gpu(catalog, source, invocation.settings())).yaml()});

@@ -4,6 +4,7 @@
 
 #include "commands/common/study_options.hpp"
 #include "commands/export/restrictions.hpp"
+#include "commands/serving/serving_studies.hpp"
 #include "report/export/export_charts.hpp"
 #include "report/export/export_report.hpp"
 #include "report/search/layout_json.hpp"
@@ -39,12 +40,39 @@ std::vector<std::size_t> rules_to_pass(const Invocation& invocation, const std::
   return places;
 }
 
+/// The job of `--serving` runs on the first job's nodes and network, with as many GPUs as it has itself. Settings of
+/// `serving` are its own.
+ExportJobs jobs_of(Invocation& invocation) {
+  const std::string source = invocation.text("JOB");
+  if (!invocation.has("--serving")) {
+    const Scenario job = invocation.scenario(source);
+    return job.workload.serving ? ExportJobs{.serving = job, .fixed_in_serving = fixed_serving_keys(invocation)}
+                                : ExportJobs{.training = job};
+  }
+  std::vector<Setting> of_training;
+  std::vector<Setting> of_serving;
+  for (const Setting& setting : invocation.settings()) {
+    (split(setting.key, '.').front() == "serving" ? of_serving : of_training).push_back(setting);
+  }
+  Scenario served = invocation.scenario(invocation.text("--serving"), of_serving);
+  if (!served.workload.serving) {
+    throw InputError("--serving", "names a job with no `serving`; give one such as serve-llama-3-70b");
+  }
+  const int gpus = usable_gpus(served.cluster);
+  Scenario trained = invocation.scenario(source, of_training);
+  if (trained.workload.serving || !trained.cluster.node) {
+    throw InputError("--serving", "stands beside a job that trains on one kind of node; give such a job first");
+  }
+  served.cluster = with_gpu_count(trained.cluster, gpus);
+  return {std::move(trained), std::move(served)};
+}
+
 Report run_export_control_command(Invocation& invocation) {
-  const SearchOptions options = search_options(invocation);
   const std::vector<ExportRule> rules = read_export_rules(invocation.catalog(), invocation.text("--rules"));
   const std::vector<std::size_t> to_pass = rules_to_pass(invocation, rules);
-  const ExportJobs jobs{invocation.scenario(invocation.text("JOB"))};
-  const Cluster& cluster = jobs.training.value().cluster;
+  const ExportJobs jobs = jobs_of(invocation);
+  const SearchOptions options = jobs.training ? search_options(invocation) : SearchOptions{};
+  const Cluster& cluster = jobs.first().cluster;
   std::vector<Restriction> restrictions = restrictions_of(invocation, cluster);
   const std::optional<Growth> bounds =
       to_pass.empty() ? std::nullopt : std::optional(design_bounds(invocation, cluster));
@@ -76,6 +104,9 @@ Command export_control_command() {
           .example = "fabricsim export-control llama-3-70b --caps 900GB/s,600GB/s,400GB/s",
           .options = with_search_options(
               {job_option(),
+               {.name = "--serving",
+                .value = "JOB",
+                .help = "A serving job to show beside a training job, on the same nodes"},
                {.name = "--caps",
                 .value = "LIST",
                 .help = "NVLink caps, both directions summed; by default 600, 400 and 200 GB/s"},

@@ -131,17 +131,19 @@ def compare(*job: Source | Sequence[Source], settings: Settings | None = None, f
         progress)
 
 
-def export_control(job: Source, settings: Settings | None = None, *, caps: Values | None = None,
-                   nic_caps: Values | None = None, memory_caps: Values | None = None, tpp_caps: Values | None = None,
-                   gpus: Values | None = None, clusters: Values | None = None, under: Values | None = None,
-                   rules: Path | None = None, max_memory: str | None = None, max_memory_bandwidth: str | None = None,
-                   max_nvlink: str | None = None, max_nics: int | None = None, fix: str | Sequence[str] | None = None,
-                   batch_tolerance: str | float | None = None, threads: int | None = None, html: Path | None = None,
-                   svg: Path | None = None, progress: Progress = True) -> Result:
+def export_control(job: Source, settings: Settings | None = None, *, serving: Source | None = None,
+                   caps: Values | None = None, nic_caps: Values | None = None, memory_caps: Values | None = None,
+                   tpp_caps: Values | None = None, gpus: Values | None = None, clusters: Values | None = None,
+                   under: Values | None = None, rules: Path | None = None, max_memory: str | None = None,
+                   max_memory_bandwidth: str | None = None, max_nvlink: str | None = None, max_nics: int | None = None,
+                   fix: str | Sequence[str] | None = None, batch_tolerance: str | float | None = None,
+                   threads: int | None = None, html: Path | None = None, svg: Path | None = None,
+                   progress: Progress = True) -> Result:
     """Find what each cap on a GPU costs, and how export rules class it.
 
     job: A job's YAML file, or an example's name
     settings: Change a key, such as cluster.nodes=8
+    serving: A serving job to show beside a training job, on the same nodes
     caps: NVLink caps, both directions summed; by default 600, 400 and 200 GB/s
     nic_caps: Caps on each NIC, such as 200Gb/s
     memory_caps: Caps on memory bandwidth, such as 1400GB/s
@@ -162,10 +164,11 @@ def export_control(job: Source, settings: Settings | None = None, *, caps: Value
     """
     return call(
         "export-control", [job],
-        {"--caps": caps, "--nic-caps": nic_caps, "--memory-caps": memory_caps, "--tpp-caps": tpp_caps, "--gpus": gpus,
-         "--clusters": clusters, "--under": under, "--rules": rules, "--max-memory": max_memory,
-         "--max-memory-bandwidth": max_memory_bandwidth, "--max-nvlink": max_nvlink, "--max-nics": max_nics,
-         "--fix": fix, "--batch-tolerance": batch_tolerance, "--set": settings, "--threads": threads},
+        {"--serving": serving, "--caps": caps, "--nic-caps": nic_caps, "--memory-caps": memory_caps,
+         "--tpp-caps": tpp_caps, "--gpus": gpus, "--clusters": clusters, "--under": under, "--rules": rules,
+         "--max-memory": max_memory, "--max-memory-bandwidth": max_memory_bandwidth, "--max-nvlink": max_nvlink,
+         "--max-nics": max_nics, "--fix": fix, "--batch-tolerance": batch_tolerance, "--set": settings,
+         "--threads": threads},
         {"--html": html, "--svg": svg},
         progress)
 

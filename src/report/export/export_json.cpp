@@ -3,6 +3,7 @@
 #include "report/export/export_report.hpp"
 #include "report/export/export_words.hpp"
 #include "report/search/layout_json.hpp"
+#include "report/serving/search/served_json.hpp"
 #include "report/simulate/job_phrases.hpp"
 
 namespace fabricsim {
@@ -79,10 +80,36 @@ Json restricted_training_json(const RestrictedTraining& row, const RestrictedTra
   return json;
 }
 
+Json restricted_serving_json(const RestrictedServing& row, const RestrictedServing& baseline) {
+  Json json{{"output_tokens_per_s", row.output}, {"peer_traffic", name_of(row.way)}};
+  if (const std::optional<ServedJob>& best = row.replanned) {
+    json.update({{"output_tokens_per_s_range", pair_json(range_of_output(*best))},
+                 {"gpus", best->result.gpus},
+                 {"ttft_s", best->result.ttft.mean.value()},
+                 {"tpot_s", best->result.tpot.mean.value()},
+                 {"replanned_serving", serving_keys_json(*best, *row.scenario.origins)}});
+  }
+  if (row.slowdown || (&row == &baseline && row.replanned)) {
+    const Slowdown slowdown = row.slowdown.value_or(Slowdown{});
+    Json details = slowdown_json(slowdown, baseline.scenario.cluster);
+    json.update({{"replanned_slowdown", slowdown.ratio}, {"replanned_slowdown_range", details["range"]}});
+    details.erase("range");
+    json.update(details);
+  }
+  if (!row.error.empty()) {
+    json["error"] = row.error;
+  }
+  return json;
+}
+
 Json restricted_json(const RestrictedJobs& row, const RestrictedJobs& baseline) {
   Json json = restriction_json(row.restriction);
   if (row.training && baseline.training) {
     json.update(restricted_training_json(*row.training, *baseline.training));
+  }
+  if (row.serving && baseline.serving) {
+    const Json served = restricted_serving_json(*row.serving, *baseline.serving);
+    json.update(row.training ? Json{{"output_tokens_per_s", row.serving->output}, {"serving_job", served}} : served);
   }
   add_export_json(json, row.classes);
   return json;

@@ -10,6 +10,7 @@
 #include "report/export/export_tables.hpp"
 #include "report/export/export_words.hpp"
 #include "report/search/layout_json.hpp"
+#include "report/serving/search/served_json.hpp"
 
 namespace fabricsim {
 namespace {
@@ -23,7 +24,7 @@ class RowCautions {
       if (known == found_.end()) {
         known = found_.insert(known, {caution, {}});
       }
-      if (known->second.empty() || !known->second.front().empty()) {
+      if (known->second.empty() || (!known->second.front().empty() && std::ranges::count(known->second, label) == 0)) {
         known->second.push_back(label);
       }
     }
@@ -41,6 +42,26 @@ class RowCautions {
   using Found = std::pair<std::string, std::vector<std::string>>;
   std::vector<Found> found_;
 };
+
+constexpr const char* held_back_caution =
+    "It came out a little faster than a cluster with more of everything, which could be run in the same way, so it is "
+    "shown as equal.";
+
+void add_serving_cautions(RowCautions& cautions, const std::string& label, const RestrictedServing& row,
+                          const RestrictedServing& baseline) {
+  if (!row.error.empty()) {
+    cautions.add("", {fmt::format("{} cannot serve the model: {}.", label, row.error)});
+    return;
+  }
+  if (const std::optional<WeightFormat> format = row.scenario.workload.serving.value().precision;
+      format && format != baseline.scenario.workload.serving.value().precision) {
+    cautions.add(label, {fmt::format("It lacks the job's precision, and serves in {}.", name_of(*format))});
+  }
+  if (row.is_held_back) {
+    cautions.add(label, {held_back_caution});
+  }
+  cautions.add(label, row.replanned ? served_cautions(*row.replanned) : std::vector{shortfall_sentence(row.shortfall)});
+}
 
 void add_training_cautions(RowCautions& cautions, const std::string& label, const RestrictedTraining& row,
                            const RestrictedTraining& baseline) {
@@ -62,6 +83,9 @@ void add_training_cautions(RowCautions& cautions, const std::string& label, cons
       precision && precision != baseline.scenario.workload.training.precision) {
     cautions.add(label, {fmt::format("It lacks the job's precision, and trains in {}.", name_of(*precision))});
   }
+  if (row.is_held_back) {
+    cautions.add(label, {held_back_caution});
+  }
   cautions.add(label, row.replanned ? row.replanned->job.training.value().cautions
                                     : std::vector<std::string>{"No layout fits in memory."});
 }
@@ -77,16 +101,27 @@ std::vector<std::string> export_cautions(const ExportStudy& study) {
       add_training_cautions(cautions, row.restriction.label, row.training.value(), *baseline);
     }
   }
+  if (const std::optional<RestrictedServing>& baseline = study.baseline.serving) {
+    add_serving_cautions(cautions, "", *baseline, *baseline);
+    for (const RestrictedJobs& row : study.rows) {
+      add_serving_cautions(cautions, row.restriction.label, row.serving.value(), *baseline);
+    }
+  }
   return cautions.sentences();
 }
 
 }  // namespace
 
 Report export_report(const ExportJobs& jobs, const ExportStudy& study, const std::optional<Growth>& bounds) {
-  const Scenario& first = jobs.training.value();
-  Report report{.title = fmt::format("Export controls on {}, for {}", cluster_phrase(first.cluster), model_name(first)),
-                .answer = export_answer(study),
-                .json = export_json(study)};
+  const Scenario& first = jobs.first();
+  const std::string second = jobs.training && jobs.serving
+                                 ? fmt::format(", and for serving {} on {}", model_name(*jobs.serving),
+                                               counted(usable_gpus(jobs.serving->cluster), "GPU"))
+                                 : "";
+  Report report{
+      .title = fmt::format("Export controls on {}, for {}{}", cluster_phrase(first.cluster), model_name(first), second),
+      .answer = export_answer(study),
+      .json = export_json(study)};
   for (Table& table : export_tables(study)) {
     report.blocks.emplace_back(std::move(table));
   }
@@ -98,7 +133,13 @@ Report export_report(const ExportJobs& jobs, const ExportStudy& study, const std
                               describe(*bounds), argument("max-memory"), argument("max-memory-bandwidth"),
                               argument("max-nvlink"), argument("max-nics"))});
   }
-  for (const Facts& facts : {assumption_spans(study), changed_classes(study)}) {
+  Facts grown{"What the designs have grown to"};
+  for (const RestrictedJobs& row : study.rows) {
+    if (row.restriction.growth.any()) {
+      grown.lines.emplace_back(row.restriction.label, describe(row.restriction.growth));
+    }
+  }
+  for (const Facts& facts : {grown, assumption_spans(study), changed_classes(study)}) {
     if (!facts.lines.empty()) {
       report.blocks.emplace_back(facts);
     }

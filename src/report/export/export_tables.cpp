@@ -5,6 +5,7 @@
 #include "core/format.hpp"
 #include "report/export/export_words.hpp"
 #include "report/search/layout_json.hpp"
+#include "report/serving/search/served_json.hpp"
 
 namespace fabricsim {
 namespace {
@@ -36,12 +37,50 @@ Table training_table(const ExportStudy& study, const RestrictedTraining& baselin
   return table;
 }
 
+Table serving_table(const ExportStudy& study, const RestrictedServing& baseline) {
+  Table table{fmt::format("Serving, planned anew ({})", serving_legend),
+              {"", "tokens/s", "longer for the same tokens", "extra GPUs", "first token", "each token", "best layout"}};
+  const auto add = [&](const Restriction& restriction, const RestrictedServing& row) {
+    const std::optional<ServedJob>& best = row.replanned;
+    table.rows.push_back({restriction.label, best ? human(row.output) : "-",
+                          row.slowdown ? slowdown_phrase(*row.slowdown) : "",
+                          row.slowdown ? with_commas(gpus_at_same_rate(*row.slowdown, baseline.scenario.cluster)) : "",
+                          best ? human(best->result.ttft.mean) : "", best ? human(best->result.tpot.mean) : "",
+                          best ? short_layout(*best) + way_phrase(restriction, row.way) : ""});
+  };
+  add(study.baseline.restriction, baseline);
+  for (const RestrictedJobs& row : study.rows) {
+    add(row.restriction, row.serving.value());
+  }
+  return table;
+}
+
+Table side_by_side(const ExportStudy& study) {
+  Table table{"Longer for the same work, after planning anew",
+              {"", "training", "serving"},
+              {{study.baseline.restriction.label, "", ""}}};
+  for (const RestrictedJobs& row : study.rows) {
+    std::vector<std::string>& cells = table.rows.emplace_back(1, row.restriction.label);
+    for (const JobKind kind : kinds_of(study)) {
+      const Slowdown* slowdown = slowdown_in(row, kind);
+      cells.push_back(slowdown != nullptr ? slowdown_phrase(*slowdown) : "-");
+    }
+  }
+  return table;
+}
+
 }  // namespace
 
 std::vector<Table> export_tables(const ExportStudy& study) {
   std::vector<Table> tables;
+  if (study.baseline.training && study.baseline.serving) {
+    tables.push_back(side_by_side(study));
+  }
   if (study.baseline.training) {
     tables.push_back(training_table(study, *study.baseline.training));
+  }
+  if (study.baseline.serving) {
+    tables.push_back(serving_table(study, *study.baseline.serving));
   }
   return tables;
 }

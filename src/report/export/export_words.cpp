@@ -6,6 +6,7 @@
 
 #include "core/format.hpp"
 #include "report/search/layout_json.hpp"
+#include "report/serving/search/served_json.hpp"
 
 namespace fabricsim {
 namespace {
@@ -73,12 +74,15 @@ std::vector<JobKind> kinds_of(const ExportStudy& study) {
   if (study.baseline.training) {
     kinds.push_back(JobKind::training);
   }
+  if (study.baseline.serving) {
+    kinds.push_back(JobKind::serving);
+  }
   return kinds;
 }
 
 const Slowdown* slowdown_in(const RestrictedJobs& row, JobKind kind) {
   const auto of = [](const auto& job) { return job && job->slowdown ? &*job->slowdown : nullptr; };
-  return kind == JobKind::training ? of(row.training) : nullptr;
+  return kind == JobKind::training ? of(row.training) : of(row.serving);
 }
 
 std::string span_phrase(const Range<double>& ratios) {
@@ -106,6 +110,9 @@ std::string way_phrase(const Restriction& restriction, PeerWay way) {
 std::string export_answer(const ExportStudy& study) {
   if (study.baseline.training && !study.baseline.training->replanned) {
     return "No layout of the job fits in the cluster's memory; `plan` says how far off it is.";
+  }
+  if (study.baseline.serving && !study.baseline.serving->replanned) {
+    return shortfall_sentence(study.baseline.serving->shortfall);
   }
   if (std::string answer = design_answer(study); !answer.empty()) {
     return answer;

@@ -57,9 +57,36 @@ bool is_worth_a_row(const RestrictedJobs& row, const std::vector<RestrictedJobs>
                         }));
 }
 
+/// No row is faster than the cluster as it is, or than another row, that has as much of everything.
+template <class Outcome>
+void keep_in_order(ExportStudy& study, std::optional<Outcome> RestrictedJobs::*job) {
+  for (RestrictedJobs& row : study.rows) {
+    std::optional<Outcome>& outcome = row.*job;
+    if (!outcome || !outcome->slowdown) {
+      continue;
+    }
+    const double own = outcome->slowdown->ratio;
+    double ratio = own;
+    const auto keep_behind = [&](const std::optional<Outcome>& other, double its_ratio) {
+      if (other && its_ratio > own && has_no_more(outcome->scenario.cluster, other->scenario.cluster)) {
+        ratio = std::max(ratio, without_tuning_gain(own, its_ratio));
+      }
+    };
+    keep_behind(study.baseline.*job, 1);
+    for (const RestrictedJobs& rival : study.rows) {
+      const std::optional<Outcome>& other = rival.*job;
+      keep_behind(other, other && other->slowdown && !rival.restriction.cluster ? other->slowdown->ratio : 0);
+    }
+    if (ratio > own && !row.restriction.cluster) {
+      hold_back(*outcome, ratio);
+    }
+  }
+}
+
 /// A design that does without NVLink has none for the rules to count.
 void settle_design(RestrictedJobs& row) {
-  if (const PeerWay way = row.training.value().way; !row.restriction.rule.empty() && way != PeerWay::own) {
+  const PeerWay way = row.training ? row.training->way : row.serving.value().way;
+  if (!row.restriction.rule.empty() && way != PeerWay::own && (!row.serving || row.serving->way != PeerWay::own)) {
     row.restriction.label = design_label(row.restriction, way);
     row.restriction.caps.nvlink = Bandwidth();
   }
@@ -83,24 +110,35 @@ void add_extra_gpus(RestrictedJobs& row, const TrainingUnderLimits& study, const
 ExportStudy export_control(const ExportJobs& jobs, const std::vector<Restriction>& restrictions,
                            std::vector<ExportRule> rules, const SearchOptions& options, const Workers& workers) {
   const Workers planning = workers.part(0, 0.4);
-  const std::size_t pieces = restrictions.size() + 1;
-  const Cluster& cluster = jobs.training.value().cluster;
+  const std::size_t pieces = 2 * (restrictions.size() + 1);
+  const Cluster& cluster = jobs.first().cluster;
   ExportStudy study{.rules = std::move(rules), .baseline = {.restriction = {.label = "as it is"}}};
   classify_row(study.baseline, cluster, study.rules);
   std::optional<TrainingUnderLimits> training;
   if (jobs.training) {
     study.baseline.training = training.emplace(*jobs.training, options, planning.piece(0, pieces)).baseline();
   }
+  std::optional<ServingUnderLimits> serving;
+  if (jobs.serving) {
+    study.baseline.serving =
+        serving.emplace(*jobs.serving, jobs.fixed_in_serving, planning.piece(1, pieces)).baseline();
+  }
 
   std::vector<RestrictedJobs> rows;
   for (const Restriction& restriction : restrictions) {
     RestrictedJobs& row = rows.emplace_back(RestrictedJobs{.restriction = restriction});
     if (training) {
-      row.training = planned_or_refused(*training, restriction, planning.piece(rows.size(), pieces));
+      row.training = planned_or_refused(*training, restriction, planning.piece(2 * rows.size(), pieces));
+    }
+    if (serving) {
+      row.serving = planned_or_refused(*serving, restriction, planning.piece(2 * rows.size() + 1, pieces));
     }
   }
-  std::ranges::copy_if(rows, std::back_inserter(study.rows),
-                       [&](const RestrictedJobs& row) { return is_worth_a_row(row, rows, &RestrictedJobs::training); });
+  std::ranges::copy_if(rows, std::back_inserter(study.rows), [&](const RestrictedJobs& row) {
+    return is_worth_a_row(row, rows, &RestrictedJobs::training) || is_worth_a_row(row, rows, &RestrictedJobs::serving);
+  });
+  keep_in_order(study, &RestrictedJobs::training);
+  keep_in_order(study, &RestrictedJobs::serving);
 
   for (std::size_t index = 0; index < study.rows.size(); ++index) {
     RestrictedJobs& row = study.rows[index];
@@ -108,6 +146,9 @@ ExportStudy export_control(const ExportJobs& jobs, const std::vector<Restriction
     settle_design(row);
     try {
       classify_row(row, restricted_cluster(cluster, row.restriction), study.rules);
+      if (serving && row.serving) {
+        serving->add_range(*row.serving);
+      }
       if (training && row.training && row.training->error.empty()) {
         training->add_range(*row.training, piece);
         add_extra_gpus(row, *training, study.rules, piece);

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "study/export/export_class.hpp"
+#include "study/export/restricted_serving.hpp"
 #include "study/export/restricted_training.hpp"
 
 namespace fabricsim {
@@ -13,6 +14,7 @@ namespace fabricsim {
 struct RestrictedJobs {
   Restriction restriction;
   std::optional<RestrictedTraining> training;
+  std::optional<RestrictedServing> serving;
   std::vector<ExportFigures> figures;  ///< of each kind of node
   std::vector<ExportClass> classes;    ///< under each rule; of the first kind of node that it controls, if any
 };
@@ -23,8 +25,13 @@ struct ExportStudy {
   std::vector<RestrictedJobs> rows;  ///< in the order of the restrictions, less the designs that others beat
 };
 
+/// One or both. Both then have one kind of node, of which each may have its own number.
 struct ExportJobs {
   std::optional<Scenario> training;
+  std::optional<Scenario> serving;
+  ServingKeys fixed_in_serving;
+
+  const Scenario& first() const { return training ? *training : serving.value(); }
 };
 
 ExportStudy export_control(const ExportJobs& jobs, const std::vector<Restriction>& restrictions,

@@ -47,6 +47,15 @@ void fit_precision(Scenario& scenario) {
 
 }  // namespace
 
+void hold_back(RestrictedTraining& row, double ratio) {
+  Slowdown& slowdown = row.slowdown.value();
+  JobResult job = row.replanned.value().job;
+  scale_times(job, ratio / slowdown.ratio);
+  row.replanned = campaign_of(Fabric(row.scenario.cluster), std::move(job), row.scenario.operations);
+  slowdown = {ratio, {ratio, ratio}, slowdown.gpu_ratio * (ratio / slowdown.ratio)};
+  row.is_held_back = true;
+}
+
 TrainingUnderLimits::TrainingUnderLimits(const Scenario& scenario, const SearchOptions& options, const Workers& workers)
     : options_(options) {
   require_model(scenario);
@@ -104,11 +113,13 @@ void TrainingUnderLimits::add_range(RestrictedTraining& row, const Workers& work
     return;
   }
   Slowdown& slowdown = *row.slowdown;
-  // With the same kernels, what is in doubt is the time that was added, as any waiting is.
-  const double spread =
-      share_kernels(row.scenario.cluster, baseline_.scenario.cluster)
-          ? row.scenario.workload.training.framework.checked.waiting_spread * std::abs(std::log(slowdown.ratio))
-          : std::log1p(margin_between(row.replanned->job, baseline_.replanned->job));
+  double spread = std::log1p(margin_between(row.replanned->job, baseline_.replanned->job));
+  if (share_kernels(row.scenario.cluster, baseline_.scenario.cluster)) {
+    // What is in doubt is then the time that was added, as any waiting is.
+    const FrameworkChecks& checked = row.scenario.workload.training.framework.checked;
+    spread = std::min(spread, checked.waiting_spread * std::abs(std::log(slowdown.ratio)));
+  }
+  const double least = has_no_more(row.scenario.cluster, baseline_.scenario.cluster) ? 1 : 0;
   slowdown.range = {slowdown.ratio * std::exp(-spread), slowdown.ratio * std::exp(spread)};
   const Workers quiet(workers.threads(), workers.progress().unheard());
   for (const Hiding& hiding : hidings) {
@@ -130,7 +141,7 @@ void TrainingUnderLimits::add_range(RestrictedTraining& row, const Workers& work
                                                           : other_baselines_[end] = plan(free, options_, 1, quiet);
       const Plan after = plan(restricted, options_, 1, quiet);
       if (!before.rows.empty() && !after.rows.empty()) {
-        widen(span.replanned, pace_of(after.rows.front()) / pace_of(before.rows.front()));
+        widen(span.replanned, without_tuning_gain(pace_of(after.rows.front()) / pace_of(before.rows.front()), least));
       }
       if (span.own && before.own && after.own && row.way == PeerWay::own) {
         widen(*span.own, pace_of(*after.own) / pace_of(*before.own));

@@ -9,12 +9,6 @@
 namespace fabricsim {
 namespace {
 
-Cluster with_gpu_count(Cluster cluster, int gpus) {
-  cluster.nodes = static_cast<int>(ceil_div(gpus, cluster.node.value().gpus));
-  cluster.network.dimensions.clear();
-  return cluster;
-}
-
 /// The design that these caps make of the cluster at its bounds, told from the cluster as it is.
 Restriction spending_design(const Growth& own, const Growth& bounds, Caps caps) {
   const auto settle = [](auto own_figure, auto bound, auto& cap, auto& more) {
@@ -35,6 +29,17 @@ Restriction spending_design(const Growth& own, const Growth& bounds, Caps caps) 
 }
 
 }  // namespace
+
+Cluster with_gpu_count(Cluster cluster, int gpus) {
+  cluster.nodes = static_cast<int>(ceil_div(gpus, cluster.gpus_per_node.value_or(cluster.node.value().gpus)));
+  cluster.network.dimensions.clear();
+  cluster.degraded.clear();
+  cluster.placement = {};
+  if (cluster.nodes < cluster.site_count()) {
+    cluster.sites.reset();
+  }
+  return cluster;
+}
 
 Cluster restricted_cluster(const Cluster& own, const Restriction& restriction) {
   if (restriction.cluster) {
@@ -74,7 +79,7 @@ std::string design_label(const Restriction& design, PeerWay way) {
   if (const std::string cuts = describe(caps); !cuts.empty()) {
     parts.push_back(cuts);
   }
-  const std::string more = design.growth.any() ? "grown to " + describe(design.growth) : "";
+  const std::string more = design.growth.any() ? "grown" : "";
   if (parts.empty()) {
     return fmt::format("{}: {}", design.rule, more.empty() ? "as it is" : more);
   }

@@ -22,6 +22,9 @@ struct Restriction {
   std::string source;              ///< the name or path of the GPU or the cluster
 };
 
+/// A healthy cluster of the same one kind of node, with at least so many GPUs.
+Cluster with_gpu_count(Cluster cluster, int gpus);
+
 Cluster restricted_cluster(const Cluster& own, const Restriction& restriction);
 
 /// That cluster; then, where the restriction has crippled NVLink, the ways to do without it.
@@ -32,7 +35,7 @@ std::vector<std::pair<PeerWay, Cluster>> restricted_wirings(const Cluster& own, 
 std::vector<Restriction> designs_under(const Cluster& cluster, const std::vector<ExportRule>& rules,
                                        const Growth& bounds);
 
-/// "proposal: no NVLink, a NIC for each GPU; grown to 141 GiB"
+/// "proposal: no NVLink, a NIC for each GPU; grown"
 std::string design_label(const Restriction& design, PeerWay way = PeerWay::own);
 
 /// Each of the bounds, or the cluster's own figure where that is more.

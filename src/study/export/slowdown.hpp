@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <vector>
@@ -29,5 +30,17 @@ inline void widen(Range<double>& range, double value) {
 
 /// Whether the errors of two clusters' kernels are common to both, so that only a difference between them is in doubt.
 bool share_kernels(const Cluster& one, const Cluster& other);
+
+/// Whether `one` has the same kernels and GPU count, and no more than `other` of any rate or size.
+bool has_no_more(const Cluster& one, const Cluster& other);
+
+/// A slower link is filled by fewer SMs, which leaves more to the math; and a search is not exhaustive. The faster
+/// cluster could be run in the same way, so a cluster that has no more is not credited with a gain up to this.
+inline constexpr double tuning_gain = 1.04;
+
+/// The ratio of a cluster that has no more than one whose ratio is `least`.
+inline double without_tuning_gain(double ratio, double least) {
+  return tuning_gain * ratio > least ? std::max(ratio, least) : ratio;
+}
 
 }  // namespace fabricsim

@@ -44,6 +44,41 @@ TEST(DatasheetChips, TrainA70bModelAsTheirCatalogEntriesDo) {
   }
 }
 
+ServingResult serving_of_70b(const std::string& gpu, int users, int input = 1000,
+                             const std::vector<std::string>& settings = {}) {
+  const Scenario scenario = scenario_from(
+      fmt::format("cluster: {{node: {{gpu: {}}}}}\nmodel: llama-3-70b\n"
+                  "serving: {{parallel: {{tensor: 4}}, replicas: 1, input: {}, output: 500, concurrency: {}}}",
+                  gpu, input, users),
+      settings);
+  const Fabric fabric(scenario.cluster);
+  ModelServer server(fabric, serving_job(scenario));
+  return server.run(server.own_load());
+}
+
+TEST(DatasheetChips, ServeA70bModelAsTheirCatalogEntriesDo) {
+  for (const auto& [name, sheet] : datasheets) {
+    const ServingResult known = serving_of_70b(name, 64);
+    // The MI300X misses 12%, even when its mesh is given; docs/gpu-model.md says by how much.
+    const bool is_mesh = name == "mi300x";
+    const ServingResult guessed =
+        serving_of_70b(sheet, 64, 1000, {is_mesh ? "cluster.node.gpu.nvlink.kind=xgmi" : "cluster.nodes=1"});
+    const double ratio = guessed.output_tokens_per_s / known.output_tokens_per_s;
+    EXPECT_NEAR(ratio, 1, is_mesh ? 0.18 : 0.12) << name;
+    EXPECT_LT(std::abs(std::log(ratio)), guessed.spreads.rate) << name;
+    EXPECT_GT(guessed.spreads.rate, known.spreads.rate) << name;
+  }
+}
+
+TEST(ExportChips, AnH20IsAheadOfAnH100InDecodingAtSmallBatchAndBehindAtLarge) {
+  const auto lead = [](int users) {
+    return serving_of_70b("h100-sxm", users, 16).tpot.mean / serving_of_70b("h20", users, 16).tpot.mean;
+  };
+  // Weights then come from memory at 4,000 GB/s against 3,350.
+  EXPECT_THAT(lead(4), testing::AllOf(testing::Gt(1.02), testing::Lt(4000.0 / 3350)));
+  EXPECT_LT(lead(256), 0.6);
+}
+
 TEST(DatasheetChips, HaveAWiderRangeWhichAMeasuredGemmNarrows) {
   const std::string sheet = datasheets[1].second;
   const double measured = spread_of(step_of_70b("{measured_gemm: 720 TFLOP/s, " + sheet.substr(1)));

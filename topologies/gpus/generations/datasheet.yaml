@@ -23,7 +23,6 @@ power: 700 W
 energy: {tensor_pj_per_flop: 0.5}  # set anew by the rate of its GEMMs
 # The catalog's chips, evened out so that neither more math nor more power ever makes a chip slower.
 typical_gemms:
-  - {teraflops_per_watt: 0.37, share: 0.97}  # H20
   - {teraflops_per_watt: 0.78, share: 0.83}  # A100
   - {teraflops_per_watt: 1.41, share: 0.64}  # H100
   - {teraflops_per_watt: 1.74, share: 0.52}  # MI300X

@@ -84,7 +84,7 @@ Picture picture_of(const chart::Bars& bars, std::string_view name) {
   }
   legend.add({bars.limit_name, chart::Hue::ink}, "upright");
   if (std::ranges::any_of(bars.bars, [](const chart::Bar& bar) { return bar.range.has_value(); })) {
-    legend.add({bars.range_name, chart::Hue::ink}, "upright");
+    legend.add({bars.range_name, chart::Hue::ink}, "rule");
   }
 
   const Scale scale(bars.axis, {0, longest}, true);
