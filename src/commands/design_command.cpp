@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "commands/common/study_options.hpp"
+#include "commands/serving/serving_studies.hpp"
 #include "core/limits.hpp"
 #include "report/design/design_report.hpp"
 #include "scenario/keys/cluster_keys.hpp"
@@ -56,21 +57,23 @@ Report run_design_command(Invocation& invocation) {
   const DesignChoices choices{choices_in(invocation, "--topologies", parse_designed_topology),
                               choices_in(invocation, "--nics", parse_nic_count),
                               choices_in(invocation, "--nic-speeds", parse_nic_speed)};
-  const SearchOptions options = search_options(invocation);
   const Scenario scenario = invocation.scenario(invocation.text("JOB"));
-  const DesignStudy study = design_network(scenario, choices, options, study_workers(invocation));
-  Report report = design_report(scenario, study);
-  if (invocation.has("--html")) {
-    report.charts = chart::design_charts(study);
-  }
-  return report;
+  const auto designed = [&](const auto& options) {
+    const auto study = design_network(scenario, choices, options, study_workers(invocation));
+    Report report = design_report(scenario, study);
+    if (invocation.has("--html")) {
+      report.charts = chart::design_charts(study);
+    }
+    return report;
+  };
+  return scenario.workload.serving ? designed(fixed_serving_keys(invocation)) : designed(search_options(invocation));
 }
 
 }  // namespace
 
 Command design_command() {
   return {.name = "design",
-          .summary = "Find which network the job should get: the frontier of its cost against the step time",
+          .summary = "Find which network the job should get: the frontier of its cost against the step time or output",
           .example = "fabricsim design workloads/quotes/h100-rented.yaml --nic-speeds 200Gb/s,400Gb/s",
           .options = with_search_options(
               {job_option(),

@@ -126,6 +126,36 @@ TEST_F(ServingStudies, CompareGivesEachJobItsOwnPlan) {
   EXPECT_DOUBLE_EQ(rows[1]["cost_per_million_tokens_usd"], 16e6 / 3600 / rows[1]["output_tokens_per_s"].get<double>());
 }
 
+TEST_F(ServingStudies, SweepRowsAreThoseOfSimulateAndMergeAgain) {
+  const std::string own = chat("concurrency: 8");
+  const std::vector<std::string> sweep{
+      "sweep", own, "--vary", "serving.concurrency=8,16,800", "--set", "prices.gpu_hour=2"};
+  const Json whole = answer(sweep);
+  const Json& first = whole["results"][0];
+  EXPECT_EQ(first["tpot_s"], answer({"simulate", own})["tpot_s"]);
+  EXPECT_DOUBLE_EQ(first["cost_per_million_tokens_usd"], 16e6 / 3600 / first["output_tokens_per_s"].get<double>());
+  EXPECT_EQ(whole["results"][2]["within_limits"], false);
+  EXPECT_THAT(run_fabricsim(sweep).output, HasSubstr("within the limits has serving.concurrency=16."));
+  EXPECT_EQ(answer({"merge", file("sweep.json", whole.dump())})["results"], whole["results"]);
+}
+
+TEST_F(ServingStudies, DesignBuysBandwidthOnlyForCachesThatCrossTheNetwork) {
+  const auto chosen = [&](const std::string& keys) {
+    const std::string own = chat(keys, "job.yaml", "{node: dgx-h100, nodes: 2}");
+    const Json row = answer({"design", own, "--fix", "parallel,prefill", "--topologies", "fat-tree", "--nics", "1,8",
+                             "--nic-speeds", "25Gb/s,200Gb/s"})["recommended"];
+    std::vector<std::string> words{"simulate", own};
+    for (const auto& [key, value] : row["settings"].items()) {
+      words.insert(words.end(), {"--set", key + "=" + (value.is_string() ? value.get<std::string>() : value.dump())});
+    }
+    EXPECT_EQ(answer(words)["output_tokens_per_s"], row["output_tokens_per_s"]) << keys;
+    return row;
+  };
+  const Json together = chosen("concurrency: 8");
+  EXPECT_THAT(together["network"].get<std::string>(), HasSubstr("1 x 25 Gb/s"));
+  EXPECT_GT(chosen("prefill: {replicas: 8}")["network_cost_usd"], together["network_cost_usd"]);
+}
+
 TEST_F(ServingStudies, ALoneUserGainsFromMemoryAndItsPromptFromMath) {
   const Json own = answer({"simulate", chat("concurrency: 1"), "--sensitivity"});
   const Json& gains = own["sensitivity"];

@@ -4,24 +4,25 @@
 
 #include "core/argument.hpp"
 #include "core/format.hpp"
+#include "report/design/designed_job.hpp"
 #include "report/search/campaign_json.hpp"
 #include "report/search/layout_json.hpp"
+#include "report/serving/search/served_json.hpp"
 #include "report/topology/parts_report.hpp"
 
 namespace fabricsim {
 namespace {
 
-void add_flattened(KeyValues& settings, const std::string& key, const Json& value) {
-  if (!value.is_object()) {
-    settings.emplace_back(key, value.is_string() ? value.get<std::string>() : value.dump());
-    return;
-  }
-  for (const auto& [name, inner] : value.items()) {
-    add_flattened(settings, join({key, name}, "."), inner);
-  }
+/// The row's network and its layout: with these the job gives the row's figures.
+template <class Row>
+KeyValues settings_of(const Row& row, const Origins& origins) {
+  KeyValues settings = row.settings;
+  std::ranges::copy(layout_settings(row.job, origins), std::back_inserter(settings));
+  return settings;
 }
 
-Json design_row_json(const DesignRow& row, const Origins& origins) {
+template <class Row>
+Json design_row_json(const Row& row, const Origins& origins) {
   Json json{{"network", network_phrase(row.offer)},
             {"network_cost_usd", row.offer.usd},
             {"network_power_w", row.offer.power.value()},
@@ -30,31 +31,36 @@ Json design_row_json(const DesignRow& row, const Origins& origins) {
     const Json number = Json::parse(text, nullptr, /*allow_exceptions=*/false);
     json["settings"][key] = number.is_number() ? number : Json(text);
   }
-  json.update(layout_json(row.job, origins));
+  if constexpr (std::is_same_v<Row, DesignRow>) {
+    json.update(layout_json(row.job, origins));
+  } else {
+    json.update(served_json(row.job, origins));
+  }
   return json;
 }
 
-std::string design_answer(const DesignStudy& study) {
-  const DesignRow& choice = study.frontier[study.choice];
-  const DesignRow& own = study.own.value();
+template <class Study>
+std::string design_answer(const Study& study) {
+  const auto& choice = study.frontier[study.choice];
+  const auto& own = study.own.value();
   const std::string lead =
-      fmt::format("The cheapest network within {:g}% of the fastest is {}: {} for a step of {}.", 100 * nearly_fastest,
-                  network_phrase(choice.offer), dollars(choice.offer.usd), human(choice.job.step_time));
+      fmt::format("The cheapest network within {:g}% of the fastest is {}: {} for {}.", 100 * nearly_fastest,
+                  network_phrase(choice.offer), dollars(choice.offer.usd), designed_job(choice.job).phrase);
   if (!choice.offer.design) {
     return lead;
   }
-  return fmt::format("{} The job's own costs {}, for a step of {}.", lead, dollars(own.offer.usd),
-                     human(own.job.step_time));
+  return fmt::format("{} The job's own costs {}, for {}.", lead, dollars(own.offer.usd), designed_job(own.job).phrase);
 }
 
-Table frontier_table(const DesignStudy& study) {
-  Table table{fmt::format("Each network that is clearly faster than all cheaper ones ({})", layout_legend),
-              {"#", "network", "cost", "power", "step", "slower", "layout"}};
-  const Pace fastest = pace_of(study.frontier.back().job);
-  const auto add = [&](const DesignRow& row, const std::string& place) {
-    table.rows.push_back(
-        {place, network_phrase(row.offer), dollars(row.offer.usd), human(row.offer.power), human(row.job.step_time),
-         &row == &study.frontier.back() ? "" : signed_percent(pace_of(row.job) / fastest), short_layout(row.job)});
+template <class Study>
+Table frontier_table(const Study& study) {
+  const DesignedJob fastest = designed_job(study.frontier.back().job);
+  Table table{fmt::format("Each network that is clearly faster than all cheaper ones ({})", fastest.legend),
+              {"#", "network", "cost", "power", fastest.title, "slower", "layout"}};
+  const auto add = [&](const auto& row, const std::string& place) {
+    const DesignedJob job = designed_job(row.job);
+    table.rows.push_back({place, network_phrase(row.offer), dollars(row.offer.usd), human(row.offer.power), job.cell,
+                          &row == &study.frontier.back() ? "" : signed_percent(job.pace / fastest.pace), job.layout});
   };
   bool has_own = false;
   for (std::size_t index = 0; index < study.frontier.size(); ++index) {
@@ -67,7 +73,8 @@ Table frontier_table(const DesignStudy& study) {
   return table;
 }
 
-Listing settings_listing(const DesignStudy& study, const Origins& origins) {
+template <class Study>
+Listing settings_listing(const Study& study, const Origins& origins) {
   std::vector<std::string> lines;
   for (const auto& [key, text] : settings_of(study.frontier[study.choice], origins)) {
     // A list holds quotes and brackets, which a shell would take for its own.
@@ -78,33 +85,58 @@ Listing settings_listing(const DesignStudy& study, const Origins& origins) {
           join(lines, " \\\n") + "\n"};
 }
 
-}  // namespace
-
-KeyValues settings_of(const DesignRow& row, const Origins& origins) {
-  // What the job says of its training stays, so only the layout needs setting.
-  Origins of_layout;
-  if (origins.contains("training.parallel.order")) {
-    of_layout["training.parallel.order"] = {};
-  }
-  const Json layout = training_json(row.job, of_layout);
-  KeyValues settings = row.settings;
-  add_flattened(settings, "training", layout);
-  // Except for those keys of its own layout that this one leaves open.
-  const Training& training = row.job.training.value().training;
-  for (const auto& [key, is_open] : {std::pair{"training.parallel.shard", !layout["parallel"].contains("shard")},
-                                     {"training.parallel.expert_tensor", !layout["parallel"].contains("expert_tensor")},
-                                     {"training.stage_layers", training.stage_layers.empty()},
-                                     {"training.recompute_modules", training.recompute_modules.empty()},
-                                     {"training.recompute_layers", !training.recompute_layers}}) {
-    if (is_open && origins.contains(key)) {
-      settings.emplace_back(key, "null");
-    }
-  }
-  if (origins.contains("training.schedule")) {
-    settings.emplace_back("training.schedule", name_of(training.schedule.value()));
-  }
-  return settings;
+void explain_miss(Report& report, const std::optional<NearMiss>& miss, const Origins& /*origins*/) {
+  report.answer = near_miss_sentence(miss);
+  report.json["closest"] = near_miss_json(miss);
 }
+
+void explain_miss(Report& report, const Shortfall& shortfall, const Origins& origins) {
+  report.answer = shortfall_sentence(shortfall);
+  report.json["fits"] = shortfall.closest.has_value();
+  report.json["closest"] = shortfall_json(shortfall, origins);
+}
+
+template <class Study>
+Report report_of_design(const Scenario& scenario, const Study& study) {
+  const Origins& origins = *scenario.origins;
+  Report report{.title = fmt::format("Networks for {} on {}", model_name(scenario), cluster_phrase(scenario.cluster)),
+                .json = {{"fits", !study.frontier.empty()}, {"results", Json::array()}}};
+  if (study.frontier.empty()) {
+    explain_miss(report, study.near_miss, origins);
+    return report;
+  }
+  const auto& choice = study.frontier[study.choice];
+  report.answer = design_answer(study);
+  report.blocks = {
+      frontier_table(study),
+      Facts{.lines = {{"Bottleneck", designed_job(choice.job).bottleneck},
+                      {"Prices", price_source(scenario.operations) + ". Set prices.parts to use your own quotes."},
+                      {"Searched",
+                       fmt::format("{}; bounds left {} to try with the best layouts so far, and {} to plan anew",
+                                   counted(study.networks, "network"), with_commas(study.tried),
+                                   with_commas(study.planned))}}},
+      settings_listing(study, origins)};
+  for (const auto& row : study.frontier) {
+    report.json["results"].push_back(design_row_json(row, origins));
+    report.json["results"].back()["recommended"] = &row == &choice;
+  }
+  report.json["recommended"] = design_row_json(choice, origins);
+  report.json["prices"] = price_source(scenario.operations);
+  report.json["own"] = design_row_json(study.own.value(), origins);
+  report.json["searched"] = {{"networks", study.networks}, {"tried", study.tried}, {"planned", study.planned}};
+  add_cautions(report, designed_job(choice.job).cautions);
+  if (scenario.cluster.placement.kind == JobPlacement::Kind::packed && choice.offer.design &&
+      can_block(with_defaults(with_network(scenario.cluster, *choice.offer.design)))) {
+    add_cautions(report, {"This network is chosen for one job on nodes in order. Where a scheduler will hand out any "
+                          "nodes, design again with placement=scattered."});
+  }
+  if (!scenario.cluster.degraded.empty()) {
+    add_cautions(report, {"New networks are tried on a healthy cluster; only the job's own keeps cluster.degraded."});
+  }
+  return report;
+}
+
+}  // namespace
 
 std::string network_phrase(const Offer& offer) {
   if (!offer.design) {
@@ -116,44 +148,8 @@ std::string network_phrase(const Offer& offer) {
                      design.nic.sharp ? ", SHARP" : "");
 }
 
-Report design_report(const Scenario& scenario, const DesignStudy& study) {
-  const Origins& origins = *scenario.origins;
-  Report report{.title = fmt::format("Networks for {} on {}", model_name(scenario), cluster_phrase(scenario.cluster)),
-                .json = {{"fits", !study.frontier.empty()}, {"results", Json::array()}}};
-  if (study.frontier.empty()) {
-    report.answer = near_miss_sentence(study.near_miss);
-    report.json["closest"] = near_miss_json(study.near_miss);
-    return report;
-  }
-  const DesignRow& choice = study.frontier[study.choice];
-  report.answer = design_answer(study);
-  report.blocks = {
-      frontier_table(study),
-      Facts{.lines = {{"Bottleneck", choice.job.bottleneck},
-                      {"Prices", price_source(scenario.operations) + ". Set prices.parts to use your own quotes."},
-                      {"Searched",
-                       fmt::format("{}; bounds left {} to try with the best layouts so far, and {} to plan anew",
-                                   counted(study.networks, "network"), with_commas(study.tried),
-                                   with_commas(study.planned))}}},
-      settings_listing(study, origins)};
-  for (const DesignRow& row : study.frontier) {
-    report.json["results"].push_back(design_row_json(row, origins));
-    report.json["results"].back()["recommended"] = &row == &choice;
-  }
-  report.json["recommended"] = design_row_json(choice, origins);
-  report.json["prices"] = price_source(scenario.operations);
-  report.json["own"] = design_row_json(study.own.value(), origins);
-  report.json["searched"] = {{"networks", study.networks}, {"tried", study.tried}, {"planned", study.planned}};
-  add_cautions(report, choice.job.training.value().cautions);
-  if (scenario.cluster.placement.kind == JobPlacement::Kind::packed && choice.offer.design &&
-      can_block(with_defaults(with_network(scenario.cluster, *choice.offer.design)))) {
-    add_cautions(report, {"This network is chosen for one job on nodes in order. Where a scheduler will hand out any "
-                          "nodes, design again with placement=scattered."});
-  }
-  if (!scenario.cluster.degraded.empty()) {
-    add_cautions(report, {"New networks are tried on a healthy cluster; only the job's own keeps cluster.degraded."});
-  }
-  return report;
-}
+Report design_report(const Scenario& scenario, const DesignStudy& study) { return report_of_design(scenario, study); }
+
+Report design_report(const Scenario& scenario, const ServingDesign& study) { return report_of_design(scenario, study); }
 
 }  // namespace fabricsim

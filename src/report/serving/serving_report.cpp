@@ -4,6 +4,7 @@
 
 #include "core/format.hpp"
 #include "report/search/layout_json.hpp"
+#include "report/serving/search/served_json.hpp"
 #include "report/serving/serving_json.hpp"
 #include "report/serving/serving_phrases.hpp"
 #include "report/serving/serving_tables.hpp"
@@ -43,15 +44,7 @@ std::string serving_sentence(const ServingResult& result) {
 
 std::string limits_phrase(const ServingLimits& limits, const ServingResult& result,
                           const std::optional<ServingResult>& most) {
-  std::vector<std::string> each;
-  if (limits.ttft) {
-    each.push_back(human(*limits.ttft) + " to the first token");
-  }
-  if (limits.tpot) {
-    each.push_back(human(*limits.tpot) + " for each token");
-  }
-  return fmt::format("{} ({}): {}. {}", join(each, " and "), name_of(limits.of),
-                     result.within_limits ? "kept" : "not kept",
+  return fmt::format("{}: {}. {}", limits_in_words(limits), result.within_limits ? "kept" : "not kept",
                      most ? fmt::format("They hold up to {}, for {} output tokens/s.", load_phrase(*most),
                                         human(most->output_tokens_per_s))
                           : "No load keeps them.");
@@ -59,10 +52,7 @@ std::string limits_phrase(const ServingLimits& limits, const ServingResult& resu
 
 Facts serving_facts(const ModelServer& server, const ServingResult& result, const std::optional<ServingResult>& most) {
   const Serving& serving = server.deployment().job().serving;
-  Facts facts{
-      .lines = {{"Serving", fmt::format("{} with {} weights and a cache in {}", serving.engine.name,
-                                        name_of(serving.precision.value()), name_of(serving.kv_precision.value()))},
-                {"Layout", replicas_phrase(serving)}}};
+  Facts facts{.lines = {{"Serving", engine_phrase(serving)}, {"Layout", replicas_phrase(serving)}}};
   const std::string length = result.duration
                                  ? fmt::format("{} in {}", counted(result.requests, "request"), human(*result.duration))
                                  : "a steady state";

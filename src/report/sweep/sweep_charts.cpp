@@ -8,6 +8,7 @@
 
 #include "core/format.hpp"
 #include "report/simulate/timeline_charts.hpp"
+#include "report/sweep/row_figures.hpp"
 
 namespace fabricsim::chart {
 namespace {
@@ -23,15 +24,19 @@ struct Sample {
   std::optional<double> rate;
   bool fits = false;
   bool has_run = false;
+  bool is_flawless = false;
   std::optional<double> error_factor;  ///< from the step time to either end of its range
 
-  auto merit() const { return std::tuple(has_run, step_time.has_value(), fits, rate.value_or(-step_time.value_or(0))); }
+  auto merit() const {
+    return std::tuple(has_run, step_time.has_value(), fits, is_flawless, rate.value_or(-step_time.value_or(0)));
+  }
 };
 
 struct Grid {
   Axis columns;
   Axis rows{.categories = {""}};
   std::string rate_unit;
+  bool serves = false;
   std::string note;
   std::vector<std::vector<Sample>> samples;
 };
@@ -46,22 +51,19 @@ Sample sample_of(const Json& row, Grid& grid) {
     sample.tip += row["error"].get<std::string>();
     return sample;
   }
-  const Seconds step_time(row["step_time_s"].get<double>());
-  sample.step_time = step_time.value();
-  sample.fits = row.value("fits", Json(true)) != false;
-  sample.tip += human(step_time) + " a step";
-  if (const Json range = row.value("step_time_range_s", Json());
-      range.is_array() && range.size() == 2 && range[1].is_number()) {
-    sample.error_factor = range[1].get<double>() / step_time.value();
+  const RowFigures figures = figures_in(row).value();
+  sample.step_time = figures.time.value();
+  sample.rate = figures.rate;
+  sample.fits = figures.fits;
+  sample.is_flawless = figures.flaw.empty();
+  sample.error_factor = figures.error_factor;
+  grid.serves = figures.serves;
+  sample.tip += human(figures.time) + (figures.serves ? " for each token" : " a step");
+  if (figures.rate) {
+    grid.rate_unit = figures.unit;
+    sample.tip += fmt::format(", {} {}", human(*figures.rate), figures.unit);
   }
-  for (const std::string unit : {"tokens", "samples"}) {
-    if (const Json rate = row.value(unit + "_per_s", Json()); rate.is_number() && !sample.rate) {
-      sample.rate = rate.get<double>();
-      grid.rate_unit = unit + "/s";
-      sample.tip += fmt::format(", {} {}", human(rate.get<double>()), grid.rate_unit);
-    }
-  }
-  sample.tip += sample.fits ? "" : ", does not fit in memory";
+  sample.tip += sample.is_flawless ? "" : ", " + figures.flaw + (figures.fits ? "" : " in memory");
   return sample;
 }
 
@@ -143,7 +145,8 @@ Lines sweep_lines(const Grid& grid, const Figure& figure) {
     return std::isdigit(static_cast<unsigned char>(value[0])) != 0;
   });
   Lines lines{grid.columns, figure.axis};
-  Line overflowing{{"does not fit in memory", Hue::ink}, Stroke::rings};
+  Line overflowing{{grid.serves ? "does not fit, or is beyond the limits" : "does not fit in memory", Hue::ink},
+                   Stroke::rings};
   for (std::size_t row = 0; row < grid.samples.size(); ++row) {
     const std::string name = grid.rows.label.empty() ? "" : grid.rows.label + "=" + grid.rows.categories[row];
     Line& line = lines.lines.emplace_back(Line{{name, nth_hue(row)}, is_ordered ? Stroke::solid : Stroke::dots});
@@ -151,7 +154,7 @@ Lines sweep_lines(const Grid& grid, const Figure& figure) {
       const Sample& sample = grid.samples[row][column];
       if (const std::optional<double> value = sample.*figure.value) {
         line.points.push_back({static_cast<double>(column), *value, sample.tip});
-        if (!sample.fits) {
+        if (!sample.is_flawless) {
           overflowing.points.push_back(line.points.back());
         }
         if (sample.error_factor) {
@@ -169,7 +172,8 @@ Lines sweep_lines(const Grid& grid, const Figure& figure) {
 
 std::vector<Chart> sweep_charts(const SweepResult& sweep) {
   const Grid grid = grid_of(sweep);
-  std::vector<Figure> figures{{"Step time", {"Step time", Measure::time}, &Sample::step_time}};
+  const std::string time = grid.serves ? "Time for each token" : "Step time";
+  std::vector<Figure> figures{{time, {time, Measure::time}, &Sample::step_time}};
   if (!grid.rate_unit.empty()) {
     figures.insert(figures.begin(), {"Throughput", {"Throughput in " + grid.rate_unit}, &Sample::rate});
   }

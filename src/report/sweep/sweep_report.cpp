@@ -8,7 +8,10 @@
 #include "core/format.hpp"
 #include "report/search/campaign_json.hpp"
 #include "report/search/layout_json.hpp"
+#include "report/serving/search/served_json.hpp"
+#include "report/serving/serving_json.hpp"
 #include "report/simulate/job_json.hpp"
+#include "report/sweep/row_figures.hpp"
 #include "report/topology/parts_report.hpp"
 
 namespace fabricsim {
@@ -20,35 +23,12 @@ Json setting_json(const std::string& text) {
   return value.is_number() || value.is_boolean() ? value : Json(text);
 }
 
-std::optional<double> number_in(const Json& row, const char* key) {
-  return row.contains(key) && row[key].is_number() ? std::optional(row[key].get<double>()) : std::nullopt;
-}
-
-std::optional<double> rate_in(const Json& row) {
-  const std::optional<double> tokens = number_in(row, "tokens_per_s");
-  return tokens ? tokens : number_in(row, "samples_per_s");
-}
-
-bool overflows(const Json& row) { return row.value("fits", Json(true)) == false; }
-
-std::vector<std::string> sweep_cells(const Json& row) {
-  if (row.contains("error")) {
-    return {"", "", "", "", "", row["error"].get<std::string>()};
-  }
-  const auto cell = [](const std::optional<double>& number, auto format) { return number ? format(*number) : ""; };
-  const auto plain = [](double number) { return human(number); };
-  return {cell(number_in(row, "gpus"), [](double gpus) { return with_commas(static_cast<Count>(gpus)); }),
-          human(Seconds(row["step_time_s"].get<double>())),
-          cell(rate_in(row), plain),
-          cell(number_in(row, "mfu"), percent),
-          cell(number_in(row, "peak_memory_bytes"), [](double size) { return human(Bytes(size)); }),
-          overflows(row) ? "does not fit" : ""};
-}
-
 /// The costs that the rows have go before each row's remark. The network's is shown only if it differs among them.
 void add_cost_columns(Table& table, const SweepResult& sweep) {
-  for (const auto& [key, title] :
-       {std::pair{"network_cost_usd", "network"}, {"cost_usd_per_hour", "an hour"}, {"cost_usd", "the run"}}) {
+  for (const auto& [key, title] : {std::pair{"network_cost_usd", "network"},
+                                   {"cost_usd_per_hour", "an hour"},
+                                   {"cost_usd", "the run"},
+                                   {"cost_per_million_tokens_usd", "1M tokens"}}) {
     std::vector<std::string> cells;
     for (const auto& [index, row] : sweep.rows) {
       const std::optional<double> usd = number_in(row, key);
@@ -94,13 +74,17 @@ std::string sweep_answer(const SweepResult& sweep) {
   Count failed = 0;
   Count best = -1;
   double best_rate = 0;
+  bool serves = false;
   for (const auto& [index, row] : sweep.rows) {
     if (row.contains("error")) {
       ++failed;
-    } else if (const double rate = rate_in(row).value_or(1 / row["step_time_s"].get<double>());
-               !overflows(row) && rate > best_rate) {
+      continue;
+    }
+    const RowFigures figures = figures_in(row).value();
+    if (const double rate = figures.rate.value_or(1 / figures.time.value()); figures.flaw.empty() && rate > best_rate) {
       best = index;
       best_rate = rate;
+      serves = figures.serves;
     }
   }
   std::string answer = counted(std::ssize(sweep.rows), "row") +
@@ -110,7 +94,8 @@ std::string sweep_answer(const SweepResult& sweep) {
     for (std::size_t axis = 0; axis < axes.size(); ++axis) {
       settings[axis].insert(0, axes[axis].key + "=");
     }
-    answer += fmt::format(" The fastest that fits has {}.", join(settings, ", "));
+    answer += fmt::format(" The {} has {}.", serves ? "most output within the limits" : "fastest that fits",
+                          join(settings, ", "));
   }
   return answer;
 }
@@ -124,6 +109,9 @@ Json sweep_row_json(const std::vector<Axis>& axes, const SweepRow& row) {
   }
   if (!row.error.empty()) {
     json["error"] = row.error;
+  } else if (row.served) {
+    json.update(serving_json(*row.served->server, row.served->result));
+    json["cautions"] = served_cautions(*row.served);
   } else if (!row.has_several_jobs) {
     json.update(job_json(row.jobs.front()));
     if (const std::optional<StepFacts>& facts = row.jobs.front().training) {
@@ -139,6 +127,9 @@ Json sweep_row_json(const std::vector<Axis>& axes, const SweepRow& row) {
   if (row.error.empty()) {
     json.update(cost_json(row.upkeep));
   }
+  if (row.tokens_usd) {
+    json["cost_per_million_tokens_usd"] = *row.tokens_usd;
+  }
   if (row.run_usd) {
     json["cost_usd"] = *row.run_usd;
   }
@@ -147,7 +138,7 @@ Json sweep_row_json(const std::vector<Axis>& axes, const SweepRow& row) {
 
 bool is_sweep_row(const Json& row) {
   return row.is_object() && row.contains("settings") &&
-         (row.contains("error") ? row["error"].is_string() : number_in(row, "step_time_s").has_value());
+         (row.contains("error") ? row["error"].is_string() : figures_in(row).has_value());
 }
 
 Report sweep_report(const SweepResult& sweep) {
@@ -161,15 +152,15 @@ Report sweep_report(const SweepResult& sweep) {
                 .answer = sweep_answer(sweep),
                 .json = sweep_header("fabricsim-sweep", sweep.identity)};
   Json& results = report.json["results"] = Json::array();
-  bool has_tokens = false;
+  RowFigures titled;
   for (const auto& [index, row] : sweep.rows) {
     std::vector<std::string>& cells = table.rows.emplace_back(values_of_row(axes, index));
-    const std::vector<std::string> figures = sweep_cells(row);
+    const std::vector<std::string> figures = figure_cells(row);
     cells.insert(cells.end(), figures.begin(), figures.end());
-    has_tokens = has_tokens || row.contains("tokens_per_s");
+    titled = titled.unit == "tokens/s" ? titled : figures_in(row).value_or(titled);
     results.push_back(row);
   }
-  table.header.insert(table.header.end(), {"GPUs", "step", has_tokens ? "tokens/s" : "samples/s", "MFU", "memory"});
+  std::ranges::copy(figure_titles(titled), std::back_inserter(table.header));
   add_cost_columns(table, sweep);
   report.blocks.emplace_back(std::move(table));
   add_row_cautions(report, sweep);

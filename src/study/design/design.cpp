@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "study/design/network_planner.hpp"
+#include "study/design/serving_network_planner.hpp"
 
 namespace fabricsim {
 namespace {
@@ -17,14 +18,19 @@ constexpr double negligible_gain = 0.002;
 constexpr std::size_t bounds_at_once = 8;
 constexpr std::size_t trials_at_once = 2;
 
+template <class Planner>
 class FrontierSearch {
  public:
-  FrontierSearch(const Scenario& scenario, const SearchOptions& options, const Workers& workers)
+  using Job = typename Planner::Job;
+  using Row = DesignRowOf<Job>;
+  using Study = DesignStudyOf<Job, typename Planner::Miss>;
+
+  FrontierSearch(const Scenario& scenario, const typename Planner::Options& options, const Workers& workers)
       : scenario_(scenario),
         workers_(workers.threads(), workers.progress().unheard()),
         planner_(scenario, options, workers_) {}
 
-  DesignStudy run(std::vector<Offer> offers, const Progress& progress) {
+  Study run(std::vector<Offer> offers, const Progress& progress) {
     study_.networks = std::ssize(offers);
     const Offer own = own_offer(scenario_);
     study_.own = planned(own, no_pace_limit);
@@ -54,13 +60,12 @@ class FrontierSearch {
     return offer.design ? with_network(scenario_.cluster, *offer.design) : scenario_.cluster;
   }
 
-  std::optional<DesignRow> planned(const Offer& offer, Pace slowest) {
-    std::optional<JobResult> job = planner_.best_on(cluster_of(offer), slowest);
+  std::optional<Row> planned(const Offer& offer, Pace slowest) {
+    std::optional<Job> job = planner_.best_on(cluster_of(offer), slowest);
     if (!job) {
       return std::nullopt;
     }
-    return DesignRow{offer, offer.design ? network_settings(scenario_.cluster, *offer.design) : KeyValues(),
-                     std::move(*job)};
+    return Row{offer, offer.design ? network_settings(scenario_.cluster, *offer.design) : KeyValues(), std::move(*job)};
   }
 
   /// Plans each choice of NICs on one switch that never blocks, the widest first.
@@ -77,8 +82,7 @@ class FrontierSearch {
         return other.first.nics >= nic.nics && other.first.speed >= nic.speed && other.first.sharp >= nic.sharp &&
                other.second >= slowest_;
       });
-      const std::optional<DesignRow> row =
-          is_hopeless ? std::nullopt : planned({NetworkDesign{nic, ideal_shape}}, slowest_);
+      const std::optional<Row> row = is_hopeless ? std::nullopt : planned({NetworkDesign{nic, ideal_shape}}, slowest_);
       floor->second = row ? pace_of(row->job) * (1 - negligible_gain) : no_pace_limit;
       slowest_ = std::min(slowest_, floor->second * (1 + most_slowdown));
     }
@@ -133,11 +137,11 @@ class FrontierSearch {
     }
   }
 
-  void add_row(std::optional<DesignRow> row) {
+  void add_row(std::optional<Row> row) {
     if (!row) {
       return;
     }
-    std::vector<DesignRow>& rows = study_.frontier;
+    std::vector<Row>& rows = study_.frontier;
     if (!rows.empty() && rows.back().offer.usd >= row->offer.usd) {
       rows.pop_back();
     }
@@ -146,21 +150,16 @@ class FrontierSearch {
 
   /// A search runs one draw, so where there are several each row is run again as `simulate` would run it.
   void confirm_rows() {
-    std::vector<DesignRow> rows = std::exchange(study_.frontier, {});
-    if (std::ranges::all_of(rows, [](const DesignRow& row) { return row.offer.design.has_value(); })) {
+    std::vector<Row> rows = std::exchange(study_.frontier, {});
+    if (std::ranges::all_of(rows, [](const Row& row) { return row.offer.design.has_value(); })) {
       const auto place =
-          std::ranges::upper_bound(rows, study_.own->offer.usd, {}, [](const DesignRow& row) { return row.offer.usd; });
+          std::ranges::upper_bound(rows, study_.own->offer.usd, {}, [](const Row& row) { return row.offer.usd; });
       rows.insert(place, *study_.own);
     }
-    const Cluster& own = scenario_.cluster;
-    const bool has_draws = own.placement.kind == JobPlacement::Kind::scattered || !own.degraded.empty();
-    workers_.for_each(has_draws ? rows.size() : 0, [&](std::size_t index, int /*thread*/) {
-      Scenario scenario = scenario_;
-      scenario.cluster = cluster_of(rows[index].offer);
-      scenario.workload.training = rows[index].job.training.value().training;
-      rows[index].job = std::move(simulate(scenario, Folding::folded, workers_.progress()).jobs.front());
+    workers_.for_each(rows.size(), [&](std::size_t index, int /*thread*/) {
+      rows[index].job = planner_.confirmed(cluster_of(rows[index].offer), rows[index].job);
     });
-    for (DesignRow& row : rows) {
+    for (Row& row : rows) {
       study_.own = row.offer.design ? study_.own : row;
       if (study_.frontier.empty() ||
           pace_of(row.job) < pace_of(study_.frontier.back().job) * (1 - negligible_gain / 2)) {
@@ -171,30 +170,41 @@ class FrontierSearch {
 
   const Scenario& scenario_;
   Workers workers_;
-  NetworkPlanner planner_;
+  Planner planner_;
   std::map<NicChoice, Pace> floors_;
   Pace fastest_;
   Pace slowest_ = no_pace_limit;  ///< that is of use
-  DesignStudy study_;
+  Study study_;
 };
+
+template <class Planner>
+auto design_with(const Scenario& scenario, const DesignChoices& choices, const typename Planner::Options& options,
+                 const Workers& workers) {
+  const Fabric fabric(scenario.cluster);
+  if (fabric.domain_of(0) == fabric.domain_of(fabric.rank_count() - 1)) {
+    throw InputError("cluster.nodes",
+                     "all GPUs reach each other without a network, so there is none to design; add nodes");
+  }
+  auto study = FrontierSearch<Planner>(scenario, options, workers)
+                   .run(offers_for(scenario, choices, workers), workers.progress());
+  const auto is_near = [&](const auto& row) {
+    return pace_of(row.job) <= pace_of(study.frontier.back().job) * (1 + nearly_fastest);
+  };
+  study.choice = std::ranges::find_if(study.frontier, is_near) - study.frontier.begin();
+  return study;
+}
 
 }  // namespace
 
 DesignStudy design_network(const Scenario& scenario, const DesignChoices& choices, const SearchOptions& options,
                            const Workers& workers) {
   require_model(scenario);
-  const Fabric fabric(scenario.cluster);
-  if (fabric.domain_of(0) == fabric.domain_of(fabric.rank_count() - 1)) {
-    throw InputError("cluster.nodes",
-                     "all GPUs reach each other without a network, so there is none to design; add nodes");
-  }
-  DesignStudy study =
-      FrontierSearch(scenario, options, workers).run(offers_for(scenario, choices, workers), workers.progress());
-  const auto is_near = [&](const DesignRow& row) {
-    return pace_of(row.job) <= pace_of(study.frontier.back().job) * (1 + nearly_fastest);
-  };
-  study.choice = std::ranges::find_if(study.frontier, is_near) - study.frontier.begin();
-  return study;
+  return design_with<NetworkPlanner>(scenario, choices, options, workers);
+}
+
+ServingDesign design_network(const Scenario& scenario, const DesignChoices& choices, const ServingKeys& fixed,
+                             const Workers& workers) {
+  return design_with<ServingNetworkPlanner>(scenario, choices, fixed, workers);
 }
 
 }  // namespace fabricsim

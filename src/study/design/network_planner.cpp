@@ -9,7 +9,7 @@
 namespace fabricsim {
 
 NetworkPlanner::NetworkPlanner(const Scenario& scenario, SearchOptions options, const Workers& workers)
-    : workload_(workload_of(scenario.workload)), options_(std::move(options)), workers_(workers) {}
+    : scenario_(scenario), workload_(workload_of(scenario.workload)), options_(std::move(options)), workers_(workers) {}
 
 std::optional<JobResult> NetworkPlanner::best_on(const Cluster& cluster, Pace slowest) {
   const Fabric fabric(cluster);
@@ -57,6 +57,17 @@ NetworkPlanner::Prospects NetworkPlanner::bounds_on(const Fabric& fabric) const 
 }
 
 Pace NetworkPlanner::known_bound_on(const Cluster& cluster) const { return bounds_on(Fabric(cluster)).at(0).first; }
+
+JobResult NetworkPlanner::confirmed(const Cluster& cluster, const JobResult& job) const {
+  const Cluster& own = scenario_.cluster;
+  if (own.placement.kind != JobPlacement::Kind::scattered && own.degraded.empty()) {
+    return job;
+  }
+  Scenario scenario = scenario_;
+  scenario.cluster = cluster;
+  scenario.workload.training = job.training.value().training;
+  return std::move(simulate(scenario, Folding::folded, workers_.progress()).jobs.front());
+}
 
 Pace NetworkPlanner::known_pace_on(const Cluster& cluster, Pace slowest) const {
   const std::optional<JobResult> best = best_known_on(Fabric(cluster), slowest);

@@ -11,6 +11,10 @@ namespace fabricsim {
 /// Plans one job on one network after another, and remembers the layouts that did well.
 class NetworkPlanner {
  public:
+  using Job = JobResult;
+  using Miss = std::optional<NearMiss>;
+  using Options = SearchOptions;
+
   /// The scenario and the workers must outlive it.
   NetworkPlanner(const Scenario& scenario, SearchOptions options, const Workers& workers);
 
@@ -24,6 +28,9 @@ class NetworkPlanner {
 
   /// None of those is faster, at a small part of the cost. Threads may call it at once.
   Pace known_bound_on(const Cluster& cluster) const;
+
+  /// The layout as `simulate` would run it there. Threads may call it at once.
+  JobResult confirmed(const Cluster& cluster, const JobResult& job) const;
 
   Count plans() const { return plans_; }
   /// Of the last plan, if nothing fitted.
@@ -41,6 +48,7 @@ class NetworkPlanner {
   void remember_own(const Fabric& fabric, const LayoutSpace& space);
   std::optional<JobResult> best_known_on(const Fabric& fabric, Pace slowest) const;
 
+  const Scenario& scenario_;
   Workload workload_;
   SearchOptions options_;
   const Workers& workers_;

@@ -8,6 +8,7 @@
 
 #include "core/argument.hpp"
 #include "core/format.hpp"
+#include "study/cost/token_cost.hpp"
 
 namespace fabricsim {
 namespace {
@@ -33,7 +34,9 @@ void append_values(std::string& text, Slot& slot) {
 void add_costs(SweepRow& row, const Scenario& scenario) {
   const Fabric fabric(scenario.cluster);
   row.upkeep = costs_of(fabric, scenario.operations);
-  if (row.upkeep.usd_per_hour && !row.has_several_jobs && row.jobs.front().training) {
+  if (row.served) {
+    row.tokens_usd = token_cost(*row.served, without_unused_prices(scenario.operations)).usd;
+  } else if (row.upkeep.usd_per_hour && !row.has_several_jobs && row.jobs.front().training) {
     const std::optional<RunCost> run =
         campaign_of(fabric, row.jobs.front(), without_unused_prices(scenario.operations)).run;
     row.run_usd = run ? run->usd : std::nullopt;
@@ -96,7 +99,11 @@ void run_sweep(const std::vector<Axis>& axes, const std::vector<Count>& rows,
     SweepRow row{.index = rows[index], .values = values_of_row(axes, rows[index])};
     try {
       const Scenario scenario = scenario_of(row.values);
-      row.jobs = simulate(scenario, Folding::folded, workers.progress().unheard()).jobs;
+      if (scenario.workload.serving) {
+        row.served = serve(scenario, workers.progress().unheard());
+      } else {
+        row.jobs = simulate(scenario, Folding::folded, workers.progress().unheard()).jobs;
+      }
       row.has_several_jobs = !scenario.jobs.empty();
       add_costs(row, scenario);
     } catch (const InputError& error) {

@@ -7,6 +7,7 @@
 
 #include "core/workers.hpp"
 #include "study/cost/run_cost.hpp"
+#include "study/serving/served_job.hpp"
 #include "study/simulate.hpp"
 
 namespace fabricsim {
@@ -41,10 +42,12 @@ struct SweepRow {
   Count index = 0;
   std::vector<std::string> values;
   std::vector<JobResult> jobs;
-  bool has_several_jobs = false;  ///< the scenario has `jobs`
+  bool has_several_jobs = false;    ///< the scenario has `jobs`
+  std::optional<ServedJob> served;  ///< in place of the jobs, where the scenario serves
   Upkeep upkeep;
-  std::optional<double> run_usd;  ///< where one job gives `training.tokens`, and its nodes have a price
-  std::string error;              ///< in place of the jobs
+  std::optional<double> run_usd;     ///< where one job gives `training.tokens`, and its nodes have a price
+  std::optional<double> tokens_usd;  ///< for a million that are served, likewise
+  std::string error;                 ///< in place of the jobs
 };
 
 /// Simulates the rows, and hands each to `finished` as it ends: one at a time, in any order.

@@ -14,12 +14,12 @@ namespace fabricsim {
 namespace {
 
 std::string short_replicas(int replicas, const ServingParallel& parallel) {
-  std::string text = fmt::format("{} x t{}", with_commas(replicas), parallel.tensor);
+  std::string text = fmt::format("t{}", parallel.tensor);
   for (const auto& [letter, size] :
        {std::pair{'p', parallel.pipeline}, {'a', parallel.attention_data}, {'e', parallel.expert}}) {
     text += size > 1 ? fmt::format(" {}{}", letter, size) : "";
   }
-  return text;
+  return text + " x " + with_commas(replicas);
 }
 
 }  // namespace

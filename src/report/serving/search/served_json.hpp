@@ -20,9 +20,9 @@ Json priced_json(const ServedJob& job, const TokenCost& cost, const Origins& ori
 
 std::vector<std::string> served_cautions(const ServedJob& job);
 
-/// "8 x t4", "1 x t1 a16 e16, prefill 2 x t2", for a table; `serving_legend` explains it.
+/// "t4 x 8", "t1 a16 e16 x 1, prefill t2 x 2", for a table; `serving_legend` explains it.
 std::string short_layout(const ServedJob& job);
-inline constexpr const char* serving_legend = "replicas x layout: t tensor, p pipeline, a attention data, e expert";
+inline constexpr const char* serving_legend = "t tensor, p pipeline, a attention data, e expert, x replicas";
 
 /// "vllm with fp8 weights and a cache in bf16"
 std::string engine_phrase(const Serving& filled);

@@ -27,16 +27,16 @@ std::string serving_plan_answer(const ServingPlan& plan) {
   const ServedJob& best = plan.rows.front();
   const auto [low, high] = range_of_output(best);
   const std::string answer = fmt::format(
-      "The most output{} comes from {}, at {}: {} tokens/s ({} to {}), or {} for each GPU{}.",
-      limits_in_words(best.serving().limits).empty() ? "" : " within the limits", replicas_phrase(best.serving()),
-      load_phrase(best.result), human(best.output()), human(low), human(high), human(best.output_per_gpu()),
-      best.result.tpot.mean > Seconds(0) ? " and " + human(best.result.tokens_per_s_per_user()) + " for each user"
-                                         : "");
+      "The most output{} is {} tokens/s ({} to {}), at {}: {} for each GPU{}. It takes {}.",
+      limits_in_words(best.serving().limits).empty() ? "" : " within the limits", human(best.output()), human(low),
+      human(high), load_phrase(best.result), human(best.output_per_gpu()),
+      best.result.tpot.mean > Seconds(0) ? " and " + human(best.result.tokens_per_s_per_user()) + " for each user" : "",
+      replicas_phrase(best.serving()));
   if (!plan.own) {
     return answer;
   }
   if (is_own_layout(plan, best)) {
-    return answer + " It is the job's own layout.";
+    return answer + " That is the job's own layout.";
   }
   return plan.own->result.within_limits ? fmt::format("{} The job's own layout gives {} less.", answer,
                                                       percent(std::max(0.0, 1 - plan.own->output() / best.output())))
@@ -59,6 +59,20 @@ void add_served_row(Table& table, const std::string& place, const ServedJob& job
        human(result.ttft.of(serving.limits.of)), human(result.tpot.of(serving.limits.of)), note});
 }
 
+/// Batch limits that are the same in every row are left to the keys below the tables.
+Table without_even_limits(Table table) {
+  for (const char* title : {"batch", "tokens a step"}) {
+    const auto column = std::ranges::find(table.header, title) - table.header.begin();
+    if (std::ranges::all_of(table.rows, [&](const auto& row) { return row[column] == table.rows.front()[column]; })) {
+      table.header.erase(table.header.begin() + column);
+      for (std::vector<std::string>& row : table.rows) {
+        row.erase(row.begin() + column);
+      }
+    }
+  }
+  return table;
+}
+
 Table serving_plan_table(const ServingPlan& plan) {
   Table table = served_table(fmt::format("Layouts ({})", serving_legend), plan.rows.front().serving().limits);
   for (const ServedJob& row : plan.rows) {
@@ -67,7 +81,7 @@ Table serving_plan_table(const ServingPlan& plan) {
   if (plan.own && std::ranges::none_of(plan.rows, [&](const ServedJob& row) { return is_own_layout(plan, row); })) {
     add_served_row(table, "", *plan.own, plan.own->result.within_limits ? "the job's own" : "the job's own: too slow");
   }
-  return table;
+  return without_even_limits(std::move(table));
 }
 
 Table serving_frontier_table(const ServingPlan& plan) {
@@ -78,7 +92,7 @@ Table serving_frontier_table(const ServingPlan& plan) {
     table.rows.back().erase(table.rows.back().begin());
   }
   table.header.erase(table.header.begin());
-  return table;
+  return without_even_limits(std::move(table));
 }
 
 std::string what_binds(const ServedJob& best) {

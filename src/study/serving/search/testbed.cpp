@@ -52,14 +52,20 @@ Testbed::Testbed(const Scenario& scenario, const Cluster& cluster, const Workers
   if (gpus_ == 0) {
     throw InputError("cluster.degraded", "every GPU has failed, so none is left to plan on; add nodes");
   }
+  kernels_.resize(workers.threads());
+  for (SharedKernels& kernels : kernels_) {
+    // They read this fabric, which a server on another one would otherwise outlive.
+    const SharedKernels timer = shared_kernels(*fabric_);
+    kernels = {timer.get(), [timer, owner = fabric_](const layers::KernelTimer* /*kept*/) {}};
+  }
 }
 
-std::optional<StartedLayout> Testbed::start(const ServingLayout& layout, int /*thread*/,
+std::optional<StartedLayout> Testbed::start(const ServingLayout& layout, int thread,
                                             std::shared_ptr<const Fabric> fabric, double slowdown) const {
   Correction correction = correction_.value_or(Correction());
   correction.factor *= slowdown;
   try {
-    auto started = std::make_shared<ModelServer>(*fabric, with_layout(job_, layout), correction);
+    auto started = std::make_shared<ModelServer>(*fabric, with_layout(job_, layout), correction, kernels_[thread]);
     if (started->fits()) {
       return StartedLayout{std::move(fabric), std::move(started), progress_};
     }
@@ -70,8 +76,8 @@ std::optional<StartedLayout> Testbed::start(const ServingLayout& layout, int /*t
   return std::nullopt;
 }
 
-StartedLayout Testbed::start_own(int /*thread*/) const {
-  return {fabric_, std::make_shared<ModelServer>(*fabric_, job_, correction_), progress_};
+StartedLayout Testbed::start_own(int thread) const {
+  return {fabric_, std::make_shared<ModelServer>(*fabric_, job_, correction_, kernels_[thread]), progress_};
 }
 
 }  // namespace fabricsim

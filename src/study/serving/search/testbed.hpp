@@ -63,6 +63,7 @@ class Testbed {
   std::optional<Correction> correction_;
   std::shared_ptr<const Fabric> fabric_;
   int gpus_;
+  std::vector<SharedKernels> kernels_;  ///< by thread
   Progress progress_;
 };
 
