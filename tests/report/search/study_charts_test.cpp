@@ -31,17 +31,20 @@ TEST(SweepCharts, ACellIsTheFastestRowThatFitsAtItsTwoValues) {
   EXPECT_THAT(cell_texts(map.cells[2]), testing::Each("no fit"));
 }
 
-RestrictedJob capped_row(std::optional<Bandwidth> cap, double own, double replanned) {
+/// With no cap, the best layout takes 2 s.
+RestrictedJobs capped_row(std::optional<Bandwidth> cap, double own, double replanned) {
   const auto job = [](double seconds) {
     return JobResult{.step_time = Seconds(seconds), .training = StepFacts{.samples = 1}};
   };
-  return {.restriction = {.caps = {.nvlink = cap}}, .own = job(own), .replanned = Campaign{job(replanned)}};
+  return {.restriction = {.caps = {.nvlink = cap}},
+          .training = RestrictedTraining{
+              .own = job(own), .replanned = Campaign{job(replanned)}, .slowdown = Slowdown{replanned / 2}}};
 }
 
 TEST(ExportCharts, EachLineIsSetAgainstItsOwnBaselineInTheOrderOfTheCaps) {
   const ExportStudy study{.baseline = capped_row({}, 4, 2),
                           .rows = {capped_row(Bandwidth(400), 5, 2), capped_row(Bandwidth(100), 8, 3)}};
-  const auto lines = std::get<chart::Lines>(chart::export_charts(study).front().content).lines;
+  const auto lines = std::get<chart::Lines>(chart::export_charts(study).at(1).content).lines;
   const auto at = [](double x, double y) {
     return testing::AllOf(testing::Field(&chart::Point::x, x),
                           testing::Field(&chart::Point::y, testing::DoubleNear(y, 1e-12)));
