@@ -43,7 +43,8 @@ NETWORK_BENCHMARK(graph_of_4096_nics, 512, "packed", written_tree({512, 8, 1, 4,
 void design_for_llama3_70b_on_4096_gpus(benchmark::State& state) {
   const Scenario scenario = read_scenario(test_catalog(), "llama-3-70b", {{"cluster.nodes", "512"}});
   while (state.KeepRunning()) {
-    state.counters["networks"] = static_cast<double>(design_network(scenario, {}, {}, Workers(2)).networks);
+    state.counters["networks"] =
+        static_cast<double>(design_network(scenario, {}, SearchOptions{}, Workers(2)).networks);
   }
 }
 BENCHMARK(design_for_llama3_70b_on_4096_gpus)->Unit(benchmark::kSecond)->MeasureProcessCPUTime()->UseRealTime();

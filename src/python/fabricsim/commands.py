@@ -90,7 +90,7 @@ def design(job: Source, settings: Settings | None = None, *, topologies: Values 
            nics: Values | None = None, nic_speeds: Values | None = None, fix: str | Sequence[str] | None = None,
            batch_tolerance: str | float | None = None, threads: int | None = None, html: Path | None = None,
            svg: Path | None = None, progress: Progress = True) -> Result:
-    """Find which network the job should get: the frontier of its cost against the step time.
+    """Find which network the job should get: the frontier of its cost against the step time or output.
 
     job: A job's YAML file, or an example's name
     settings: Change a key, such as cluster.nodes=8
