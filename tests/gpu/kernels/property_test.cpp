@@ -106,8 +106,10 @@ TEST(KernelProperties, TwiceTheGemmNeverTakesLess) {
       Gemm gemm{random.size(14), random.size(14), random.size(14), random.one_of(precisions(gpu))};
       const Seconds before = estimate(gpu, gemm).time;
       gemm.*random.one_of<Count Gemm::*>({&Gemm::m, &Gemm::n, &Gemm::k, &Gemm::batch}) *= 2;
-      // A small kernel can gain a little, as more work opens up another split or fills a cluster.
-      ASSERT_GE(estimate(gpu, gemm).time, 0.95 * before) << gpu.name << " " << gemm.m << " " << gemm.n << " " << gemm.k;
+      // A small kernel can gain a little as more work opens up another split, and more as it fills a cluster.
+      const double least = gpu.sm.cluster > 1 ? 0.9 : 0.95;
+      ASSERT_GE(estimate(gpu, gemm).time, least * before)
+          << gpu.name << " " << gemm.m << " " << gemm.n << " " << gemm.k;
     }
   }
 }

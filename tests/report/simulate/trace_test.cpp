@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <map>
+#include <set>
 
 #include "report/report.hpp"
 #include "report/simulate/streams.hpp"
@@ -90,10 +91,11 @@ TEST(ChromeTrace, EventsEndAtTheStepTimeAndNeverOverlapOnAStream) {
 
 TEST(ChromeTrace, TheBusiestClassComputesForAsLongAsTheBreakdownSays) {
   const TracedRun run(pipelined_job);
-  std::map<int, double> forward;
+  const std::set<std::string> computing{"forward", "backward", "recompute", "optimizer"};
+  std::map<int, double> busy;
   for (const auto& [place, events] : run.streams) {
     for (const TracedRun::Event& event : events) {
-      forward[place.first] += event.category == "forward" ? static_cast<double>(event.end - event.start) * 1e-9 : 0;
+      busy[place.first] += computing.contains(event.category) ? static_cast<double>(event.end - event.start) * 1e-9 : 0;
     }
   }
   const Breakdown& breakdown = run.simulation.jobs.front().breakdown;
@@ -101,8 +103,12 @@ TEST(ChromeTrace, TheBusiestClassComputesForAsLongAsTheBreakdownSays) {
   const auto process = std::ranges::find_if(
       run.processes, [&](const auto& one) { return (one.second + " ").find(rank) != std::string::npos; });
   ASSERT_NE(process, run.processes.end());
-  EXPECT_NEAR(forward[process->first], std::ranges::find(breakdown.parts, Part::forward, &PartTime::part)->time.value(),
-              1e-6);
+  // A span holds what hidden traffic costs it, which the breakdown gives apart.
+  Seconds computed;
+  for (const auto& [part, time] : breakdown.parts) {
+    computed += computing.contains(label_of(part)) || part == Part::overlapped_communication ? time : Seconds();
+  }
+  EXPECT_NEAR(busy[process->first], computed.value(), 1e-6);
 }
 
 TEST(ChromeTrace, TasksThatRunAtOnceGetAStreamEachAndKeepTheirNames) {

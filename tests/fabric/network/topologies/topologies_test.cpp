@@ -31,7 +31,8 @@ std::map<LinkId, double> summed(const Route& route) {
 /// NICs of one plane that failures have spared, in islands of one or two nodes.
 std::vector<Endpoint> random_endpoints(std::mt19937& random, const Fabric& fabric) {
   const Topology& topology = fabric.topology();
-  const int island_nodes = 1 + static_cast<int>(random() % 2);
+  const bool has_pairs = random() % 2 == 1 && fabric.cluster().site_count() == 1;  // no island spans two sites
+  const int island_nodes = has_pairs ? 2 : 1;
   std::vector<Endpoint> endpoints;
   for (int node = 0; node < fabric.node_count(); ++node) {
     for (int nic = 0; nic < fabric.wiring(fabric.place(node).kind).nics(); ++nic) {
