@@ -45,6 +45,18 @@ std::string cost_detail(const JobResult& job, Part part) {
   return remedy.empty() ? detail : fmt::format("{}: {}", detail, remedy);
 }
 
+/// Names the GPU that computes longest, where GPUs differ.
+std::string pace_clause(const Fabric& fabric, const JobResult& job) {
+  const Rank rank = job.breakdown.rank;
+  if (job.training && fabric.speed(rank) < 1) {
+    return fmt::format(", and GPU {} at {} of full speed sets the pace", rank, percent(fabric.speed(rank)));
+  }
+  if (job.training && fabric.gpu_kinds().size() > 1) {
+    return fmt::format(", and the {} GPUs set the pace", fabric.gpu_kinds()[fabric.gpu_kind(rank)].name);
+  }
+  return "";
+}
+
 }  // namespace
 
 std::string bottleneck_sentence(const Fabric& fabric, const JobResult& job) {
@@ -66,16 +78,12 @@ std::string bottleneck_sentence(const Fabric& fabric, const JobResult& job) {
   }
   const std::string cost_share = percent(largest_cost.time / job.step_time);
   if (largest_cost.time > compute) {
-    return fmt::format("The step is bound by {}, {} of its time{}.", cost_name(largest_cost.part), cost_share,
+    return fmt::format("The step is bound by {}, {} of its time{}{}.", cost_name(largest_cost.part), cost_share,
+                       largest_cost.part == Part::stragglers ? pace_clause(fabric, job) : "",
                        cost_detail(job, largest_cost.part));
   }
-  std::string sentence = fmt::format("The step is bound by compute, {} of its time", percent(compute / job.step_time));
-  const Rank rank = job.breakdown.rank;
-  if (job.training && fabric.speed(rank) < 1) {
-    sentence += fmt::format(", and GPU {} at {} of full speed sets the pace", rank, percent(fabric.speed(rank)));
-  } else if (job.training && fabric.gpu_kinds().size() > 1) {
-    sentence += fmt::format(", and the {} GPUs set the pace", fabric.gpu_kinds()[fabric.gpu_kind(rank)].name);
-  }
+  std::string sentence = fmt::format("The step is bound by compute, {} of its time{}", percent(compute / job.step_time),
+                                     pace_clause(fabric, job));
   constexpr double worth_a_mention = 0.03;
   if (largest_cost.time > job.step_time * worth_a_mention) {
     sentence += fmt::format("; next is {}, {}{}", cost_name(largest_cost.part), cost_share,
