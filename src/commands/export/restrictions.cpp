@@ -149,7 +149,7 @@ Cluster cluster_of_row(const Json& row, const Catalog& catalog, const Cluster& o
   read(grown, "memory_bandwidth_bytes_per_s", restriction.growth.memory);
   read(grown, "nvlink_total_bytes_per_s", restriction.growth.nvlink);
   read(grown, "nics", restriction.growth.nics);
-  const Cluster cluster = restricted_cluster(own, restriction);
+  Cluster cluster = restricted_cluster(own, restriction);
   const auto wanted = parse_enum<PeerWay>(row.value("peer_traffic", "own"));
   for (const auto& [way, rewired] :
        wanted == PeerWay::own ? decltype(other_wirings(cluster))() : other_wirings(cluster)) {

@@ -126,7 +126,7 @@ std::vector<double> weighted_rates(const Contest& contest) {
       throw std::runtime_error(fmt::format("the rates of {} flows on {} links did not settle in {} rounds",
                                            rates.size(), contest.link_count(), most_rounds));
     }
-    return weights.capacities(rates, round > trusting_rounds ? unfair : any_rate);
+    return round > trusting_rounds ? weights.capacities(rates, unfair) : weights.capacities(rates, any_rate);
   };
   return simgrid_rates(weights.flows(), weights.capacities(contest.lone_rates, 0), corrected);
 }

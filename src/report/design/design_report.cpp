@@ -43,7 +43,7 @@ template <class Study>
 std::string design_answer(const Study& study) {
   const auto& choice = study.frontier[study.choice];
   const auto& own = study.own.value();
-  const std::string lead =
+  std::string lead =
       fmt::format("The cheapest network within {:g}% of the fastest is {}: {} for {}.", 100 * nearly_fastest,
                   network_phrase(choice.offer), dollars(choice.offer.usd), designed_job(choice.job).phrase);
   if (!choice.offer.design) {

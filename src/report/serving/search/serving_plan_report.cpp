@@ -26,7 +26,7 @@ bool is_close_to_best(const ServingPlan& plan, const ServedJob& row) {
 std::string serving_plan_answer(const ServingPlan& plan) {
   const ServedJob& best = plan.rows.front();
   const auto [low, high] = range_of_output(best);
-  const std::string answer = fmt::format(
+  std::string answer = fmt::format(
       "The most output{} is {} tokens/s ({} to {}), at {}: {} for each GPU{}. It takes {}.",
       limits_in_words(best.serving().limits).empty() ? "" : " within the limits", human(best.output()), human(low),
       human(high), load_phrase(best.result), human(best.output_per_gpu()),

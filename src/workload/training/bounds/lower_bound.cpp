@@ -125,6 +125,7 @@ class StepPaths {
 
   Seconds longest(Paths paths) {
     std::vector<Surroundings> lanes;
+    lanes.reserve(pipeline_.lanes());
     for (int lane = 0; lane < pipeline_.lanes(); ++lane) {
       lanes.push_back(surroundings_of(plan_, routines_, clocks_[pipeline_.stage_of(0, lane)], lane));
     }
