@@ -1,5 +1,6 @@
 // Emitting a job, importing what was emitted and simulating that gives the job's own step and memory.
 // `--gtest_random_seed` draws other jobs.
+#include <fmt/core.h>
 #include <random>
 
 #include "input/importing.hpp"
@@ -44,7 +45,7 @@ bool round_trips(const RoundTrip& trip, std::mt19937& random) {
   for (const auto& keys : {trip.keys, batch_keys}) {
     for (const auto& [key, choices] : keys) {
       if (const std::string value = draw(choices); !value.empty()) {
-        settings.push_back("training." + key + "=" + value);
+        settings.push_back(fmt::format("training.{}={}", key, value));
         if (std::ranges::count(trip.left_to_user, key) > 0) {
           given.push_back(settings.back());
         }

@@ -142,8 +142,8 @@ TEST_F(ServingStudies, SweepRowsAreThoseOfSimulateAndMergeAgain) {
 TEST_F(ServingStudies, DesignBuysBandwidthOnlyForCachesThatCrossTheNetwork) {
   const auto chosen = [&](const std::string& keys) {
     const std::string own = chat(keys, "job.yaml", "{node: dgx-h100, nodes: 2}");
-    const Json row = answer({"design", own, "--fix", "parallel,prefill", "--topologies", "fat-tree", "--nics", "1,8",
-                             "--nic-speeds", "25Gb/s,200Gb/s"})["recommended"];
+    Json row = answer({"design", own, "--fix", "parallel,prefill", "--topologies", "fat-tree", "--nics", "1,8",
+                       "--nic-speeds", "25Gb/s,200Gb/s"})["recommended"];
     std::vector<std::string> words{"simulate", own};
     for (const auto& [key, value] : row["settings"].items()) {
       words.insert(words.end(), {"--set", key + "=" + (value.is_string() ? value.get<std::string>() : value.dump())});

@@ -50,7 +50,7 @@ TEST(Datasheet, OwesNothingToTheGpuThatItReplaces) {
   const Gpu alone = chip_of(usual_sheet);
   for (const std::string node : {"dgx-a100", "dgx-b200"}) {
     const Gpu chip =
-        scenario_from("cluster: {node: {base: " + node + ", gpu: {" + usual_sheet + "}}}").cluster.node->gpu;
+        scenario_from(fmt::format("cluster: {{node: {{base: {}, gpu: {{{}}}}}}}", node, usual_sheet)).cluster.node->gpu;
     EXPECT_EQ(written_out(chip).yaml(), written_out(alone).yaml()) << node;
   }
 }

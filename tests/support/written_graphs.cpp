@@ -11,6 +11,20 @@ std::string graph_of(const std::vector<std::string>& links) {
   return "topology: graph, links: [\n  " + join(links, ",\n  ") + "]";
 }
 
+/// Each switch is linked to an earlier one, so all are connected.
+std::vector<std::string> random_trunks(std::mt19937& random, std::size_t switches) {
+  std::vector<std::string> links;
+  for (std::size_t index = 1; index < switches; ++index) {
+    for (std::size_t trunk = random() % 2; trunk < 2; ++trunk) {
+      const std::size_t other = random() % index;
+      const std::size_t count = 1 + random() % 8;
+      links.push_back(fmt::format("{{from: s{}, to: s{}, count: {}{}}}", index, other, count,
+                                  random() % 4 == 0 ? ", speed: 100 Gb/s, latency: 2 us" : ""));
+    }
+  }
+  return links;
+}
+
 }  // namespace
 
 std::string written_tree(const WrittenTree& tree) {
@@ -35,15 +49,7 @@ std::string written_tree(const WrittenTree& tree) {
 
 std::string random_graph(std::mt19937& random, const Cluster& cluster) {
   const std::size_t switches = 1 + random() % 5;
-  std::vector<std::string> links;
-  for (std::size_t index = 1; index < switches; ++index) {
-    for (std::size_t trunk = random() % 2; trunk < 2; ++trunk) {
-      const std::size_t other = random() % index;
-      const std::size_t count = 1 + random() % 8;
-      links.push_back(fmt::format("{{from: s{}, to: s{}, count: {}{}}}", index, other, count,
-                                  random() % 4 == 0 ? ", speed: 100 Gb/s, latency: 2 us" : ""));
-    }
-  }
+  std::vector<std::string> links = random_trunks(random, switches);
   const bool by_rail = random() % 2 == 0;
   const bool has_oddities = random() % 2 == 0;
   int node = 0;
