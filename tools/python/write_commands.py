@@ -26,8 +26,9 @@ from .result import Result
 '''
 # By the placeholder of an option's value, or the name of a positional argument.
 TYPES = {"N": "int", "LIST": "Values", "TIME": "str | timedelta", "FILE": "Path", "FOLDER": "Path",
-         "LOG": "Path", "KEY=VALUE": "Settings", "SHARE": "str | float", "USD": "str | float", "KEY": "str | Sequence[str]",
-         "KEY=VALUES": "Mapping[str, Values]", "JOB": "Source", "CLUSTER": "Source", "GPU": "Source", "SHARD": "Source"}
+         "LOG": "Path", "KEY=VALUE": "Settings", "SHARE": "str | float", "USD": "str | float",
+         "KEY": "str | Sequence[str]", "KEY=VALUES": "Mapping[str, Values]",
+         "JOB": "Source", "CLUSTER": "Source", "GPU": "Source", "SHARD": "Source"}
 
 Option = dict[str, Any]
 
